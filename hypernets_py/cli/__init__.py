@@ -1,0 +1,1 @@
+"""The ``hypernets-py`` command: one module per subcommand, and what they share."""

@@ -1,0 +1,96 @@
+"""Errors, warnings and notes. ``r_class`` holds the name of R's condition class."""
+
+import inspect
+import logging
+import os
+import warnings
+
+# What R reports with message() is logged here at level INFO. The commands show it.
+log = logging.getLogger("hypernets_py")
+
+
+class HypernetsError(ValueError):
+    """Base of every error that this package raises on purpose."""
+
+    r_class = "error"
+
+
+class BadInput(HypernetsError):
+    """An argument or a file cannot be used as given."""
+
+    r_class = "hypernets_bad_input"
+
+
+class TooLarge(BadInput):
+    """The input is past a stated limit, or would not fit in memory."""
+
+
+class Disconnected(HypernetsError):
+    """The hypergraph has more than one connected component."""
+
+    r_class = "hypernets_hypergraph_disconnected"
+
+
+class EmptyCorpus(HypernetsError):
+    """No document has a word left."""
+
+    r_class = "hypernets_empty_corpus"
+
+
+class MissingEmbeddings(HypernetsError):
+    """A nearest-neighbour construction has neither embeddings nor a model."""
+
+    r_class = "hypernets_missing_embeddings"
+
+
+class NonpositiveSimilarity(HypernetsError):
+    """A neighbour's cosine similarity cannot serve as a weight."""
+
+    r_class = "hypernets_nonpositive_similarity"
+
+
+class RNotFound(HypernetsError):
+    """R, rpy2 or an R package was needed and is not installed."""
+
+
+class HypernetsWarning(UserWarning):
+    """Base of every warning that this package gives."""
+
+    r_class = "simpleWarning"
+
+
+class DroppedDocuments(HypernetsWarning):
+    """Documents with no word left were dropped."""
+
+    r_class = "hypernets_dropped_documents"
+
+
+class DisconnectedRuns(HypernetsWarning):
+    """Some subsamples were disconnected and were not scored."""
+
+    r_class = "hypernets_hypergraph_disconnected"
+
+
+class MissingLabels(HypernetsWarning):
+    """Rows without a label were left out."""
+
+    r_class = "hypernets_missing_labels"
+
+
+class NotConverged(HypernetsWarning):
+    """An iteration stopped at its limit."""
+
+    r_class = "hypernets_no_converge"
+
+
+class ArbitraryResult(HypernetsWarning):
+    """R's own answer hangs on rounding here. Ours is repeatable, but may be another one."""
+
+
+def warn(message: str, category: type[HypernetsWarning] = HypernetsWarning) -> None:
+    """Give a warning that points at the first caller outside this package."""
+    package = os.path.dirname(__file__) + os.sep
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

@@ -1,0 +1,1 @@
+"""hypernets: building, clustering and resampling hypergraphs."""

@@ -1,0 +1,1 @@
+"""What every stability analysis shares: running the fits, and scoring them."""
