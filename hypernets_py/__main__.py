@@ -1,0 +1,8 @@
+"""``python -m hypernets_py`` is the ``hypernets-py`` command."""
+
+import sys
+
+from .cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

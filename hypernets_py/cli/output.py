@@ -1,0 +1,138 @@
+"""Show a table on standard output or write it to a file."""
+
+import argparse
+import csv
+import io
+import json
+import math
+import sys
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..errors import BadInput, log
+from ..readers.formulas import guard
+from ..runtime.files import check_output, write_file
+from .messages import printable
+from .options import input_files
+
+_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".txt": "aligned"}
+
+
+def check_destination(options: argparse.Namespace) -> None:
+    """Refuse a bad ``--out`` before the work starts."""
+    if getattr(options, "out", "-") != "-":
+        check_output(options.out, input_files(options))
+        if _format(options) == "xlsx":
+            _workbook(pd.DataFrame())
+
+
+def show_table(table: pd.DataFrame, options: argparse.Namespace) -> None:
+    """Send the columns of `table` where ``--format`` and ``--out`` say."""
+    form = _format(options)
+    if getattr(options, "out", "-") == "-":
+        # Files are UTF-8 everywhere, but a terminal shows only what its own encoding has.
+        encoding = sys.stdout.encoding if form == "aligned" else "utf-8"
+        sys.stdout.flush()
+        sys.stdout.buffer.write(render(table, form).encode(encoding, "backslashreplace"))
+    else:
+        content = _workbook(table) if form == "xlsx" else render(table, form)
+        log.info("Wrote %s.", write_file(options.out, content, input_files(options)))
+
+
+def render(table: pd.DataFrame, form: str = "aligned") -> str:
+    """The columns of `table` as aligned text, CSV, TSV or JSON."""
+    header = [str(name) for name in table.columns]
+    columns = _plain_columns(table)
+    if form == "aligned":
+        padded = [_aligned(name, cells) for name, cells in zip(header, columns, strict=True)]
+        return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+    rows = zip(*columns, strict=True)
+    if form == "json":
+        encode = json.JSONEncoder(ensure_ascii=False).encode
+        records = [encode(dict(zip(header, map(_for_json, row), strict=True))) for row in rows]
+        return "[\n" + ",\n".join(records) + "\n]\n"
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="," if form == "csv" else "\t", lineterminator="\n")
+    for row in (header, *rows):
+        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+    return text.getvalue()
+
+
+def _format(options: argparse.Namespace) -> str:
+    suffix = Path(getattr(options, "out", "-")).suffix.lower()
+    if suffix == ".xlsx":
+        return "xlsx"
+    if "format" in options:
+        return str(options.format)
+    if suffix and suffix not in _FORMAT_OF_SUFFIX:
+        raise BadInput(
+            f"Cannot write a {suffix} file; end `out` in .csv, .tsv, .json, .xlsx or .txt, "
+            "or give `format`."
+        )
+    return _FORMAT_OF_SUFFIX.get(suffix, "aligned")
+
+
+def _plain_columns(table: pd.DataFrame) -> list[list[Any]]:
+    """Python's own values, with None for what is missing."""
+    return [
+        column.astype(object).where(column.notna(), None).tolist() for _, column in table.items()
+    ]
+
+
+def _for_json(cell: Any) -> Any:
+    return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell
+
+
+def _aligned(name: str, cells: list[Any]) -> list[str]:
+    """A column of equal widths: text on the left, numbers on the right with R's 7 digits."""
+    sizes = [abs(cell) for cell in cells if isinstance(cell, float) and 0 < abs(cell) < math.inf]
+    decimals = max(0, 6 - max(-1, math.floor(math.log10(max(sizes, default=1)))))
+    while decimals and all(round(size, decimals - 1) == round(size, decimals) for size in sizes):
+        decimals -= 1
+    style = ".6e" if sizes and not 1e-4 < max(sizes) < 1e15 else f"z.{decimals}f"
+    texts = [printable(name)] + [
+        "NA"
+        if cell is None
+        else format(cell, style)
+        if isinstance(cell, float)
+        else printable(str(cell))
+        for cell in cells
+    ]
+    widths = [_width(text) for text in texts]
+    widest, is_text = max(widths), any(isinstance(cell, str) for cell in cells)
+    pad = str.ljust if is_text else str.rjust
+    return [
+        pad(text, len(text) + widest - width) for text, width in zip(texts, widths, strict=True)
+    ]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    visible = [letter for letter in text if not unicodedata.combining(letter)]
+    return len(visible) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in visible)
+
+
+def _workbook(table: pd.DataFrame) -> bytes:
+    try:
+        import openpyxl
+        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    except ImportError:
+        raise BadInput("Writing .xlsx needs openpyxl: pip install 'hypernets-py[excel]'.") from None
+    book = openpyxl.Workbook()
+    for across, (name, cells) in enumerate(
+        zip(table.columns, _plain_columns(table), strict=True), 1
+    ):
+        for down, value in enumerate([name, *cells], 1):
+            cell = book.active.cell(down, across)
+            if isinstance(value, str):
+                cell.value = ILLEGAL_CHARACTERS_RE.sub(lambda match: printable(match[0]), value)
+                cell.data_type = "s"  # Or text that starts with "=" is saved as a formula.
+            else:
+                cell.value = value
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
