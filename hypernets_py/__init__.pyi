@@ -21,5 +21,6 @@ from .rbase.kmeans import KMeansResult as KMeansResult
 from .rbase.kmeans import kmeans as kmeans
 from .rbase.pam import pam as pam
 from .rbase.random import RRandom as RRandom
+from .readers.demo import demo_corpus as demo_corpus
 
 __version__: str
