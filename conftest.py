@@ -1,0 +1,38 @@
+"""Options and settings for the whole suite. The fixtures for R are in parity/conftest.py."""
+
+import os
+from pathlib import Path
+
+from hypothesis import HealthCheck, settings
+
+
+def pytest_addoption(parser):
+    group = parser.getgroup("hypernets-py")
+    group.addoption(
+        "--without-r", action="store_true", help="leave out tiers 2 to 4, which need live R"
+    )
+    group.addoption(
+        "--sweep",
+        action="store_true",
+        help="add the long sweep of random fits, and draw ten times the examples",
+    )
+    group.addoption(
+        "--corpora",
+        type=Path,
+        metavar="FOLDER",
+        default=os.environ.get("HYPERNETS_PY_CORPORA"),
+        help="also replay the recordings in this folder, which lie beside their corpora",
+    )
+
+
+def pytest_configure(config):
+    # Examples are the same on every run. Compiling and calling R make deadlines meaningless.
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        database=None,
+        deadline=None,
+        max_examples=400 if config.getoption("sweep") else 40,
+        suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+    )
+    settings.load_profile("seeded")
