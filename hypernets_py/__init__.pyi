@@ -14,7 +14,10 @@ from .hypergraph.stop_words import stop_words_en as stop_words_en
 from .hypergraph.structure import Hypergraph as Hypergraph
 from .hypergraph.tables import hg_get as hg_get
 from .hypergraph.text import text_hypergraph as text_hypergraph
+from .rbase.dist import Dist as Dist
+from .rbase.dist import as_dist as as_dist
 from .rbase.dist import dist as dist
+from .rbase.hclust import Hclust as Hclust
 from .rbase.hclust import cutree as cutree
 from .rbase.hclust import hclust as hclust
 from .rbase.kmeans import KMeansResult as KMeansResult

@@ -1,0 +1,283 @@
+"""Agglomerative clustering on arrays, with R's arithmetic and R's choice among ties.
+
+Each step merges the closest pair. Faster orders, such as nearest-neighbour chains, round the
+Lance-Williams updates differently and so break ties differently. A cluster is known by its lowest
+row and remembers its nearest *later* cluster. When that one merges, the search for the next is put
+off until it matters (Müllner 2011, arXiv:1109.2378, the generic algorithm).
+"""
+
+import numpy as np
+
+from ..checks import Floats, Ints
+from ..errors import BadInput
+from ..runtime.kernels import inline_kernel, kernel
+from ..runtime.threads import checkpoint
+from .metrics import empty_distances, in_row_blocks, row_start
+
+METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
+_WARD, _WARD2, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(8)
+
+_UNKNOWN = -1  # The neighbour has merged. The gap to it remains as a lower bound.
+_UPDATES_PER_CALL = 5_000_000  # Between calls, Ctrl-C gets its turn.
+
+
+class NotFinite(BadInput):
+    """A distance is missing or infinite, or overflows as clusters merge."""
+
+
+def agglomerate(
+    distances: Floats,
+    n: int,
+    method: str,
+    members: Floats | None = None,
+    overwrite: bool = False,
+    n_jobs: int | None = None,
+) -> tuple[Ints, Floats]:
+    """R's ``merge`` and ``height`` for the condensed `distances` between `n` rows.
+
+    With `overwrite`, `distances` is used as scratch space, which halves the memory needed.
+    """
+    code = METHODS.index(method)
+    work = distances if overwrite else empty_distances(n)
+    neighbour, gap = np.empty(n, np.int64), np.empty(n)
+    squared = code == _WARD2
+    in_row_blocks(
+        lambda *rows: _first_neighbours(distances, squared, work, neighbour, gap, *rows),
+        n,
+        2,
+        n_jobs,
+    )
+    merge, height = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    if not np.isnan(gap).any():
+        sizes = np.ones(n) if members is None else np.array(members, dtype=float)
+        alive, names = np.arange(n), np.arange(-1, -n - 1, -1)
+        batch = max(1, _UPDATES_PER_CALL // n)
+        for first in range(0, n - 1, batch):
+            checkpoint()
+            stop = min(first + batch, n - 1)
+            _merge(work, code, alive, names, sizes, neighbour, gap, merge, height, first, stop)
+        if np.isfinite(height).all():
+            return merge, np.sqrt(height) if squared else height
+    raise NotFinite("The distances are too large to add up, or missing; rescale the data.")
+
+
+@kernel
+def _first_neighbours(
+    distances: Floats,
+    squared: bool,
+    work: Floats,
+    neighbour: Ints,
+    gap: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    """Fill `work` and find each row's neighbour. A row with an unusable distance gets a NaN gap."""
+    n = gap.size
+    for row in range(first, stop):
+        span = slice(row_start(n, row), row_start(n, row + 1))
+        given, own = distances[span], work[span]
+        nearest, least, finite = 0, np.inf, True
+        for j in range(own.size):
+            value = given[j] * given[j] if squared else given[j]
+            own[j] = value
+            if not least <= value < np.inf:
+                finite &= abs(value) < np.inf
+                nearest, least = j, value
+        neighbour[row], gap[row] = row + 1 + nearest, least if finite else np.nan
+
+
+@kernel
+def _merge(
+    work: Floats,
+    method: int,
+    alive: Ints,
+    names: Ints,
+    sizes: Floats,
+    neighbour: Ints,
+    gap: Floats,
+    merge: Ints,
+    height: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    """Make the merges from `first` to `stop`.
+
+    `alive` lists the rows that still stand for a cluster. `sizes`, `neighbour` and `gap` run
+    alongside it, so that every pass is over the living clusters only.
+    """
+    n = alive.size
+    to_low, to_high, to_both = np.empty(n), np.empty(n), np.empty(n)
+    bases = np.empty(n, np.int64)  # The pair (alive[at], later) is work[bases[at] + later].
+    for at in range(n - first):
+        bases[at] = row_start(n, alive[at]) - alive[at] - 1
+    for step in range(first, stop):
+        count = n - step
+        low_at = _least(gap, count - 1)
+        while neighbour[low_at] == _UNKNOWN:
+            neighbour[low_at], gap[low_at] = _nearest(
+                work, bases[low_at], alive[low_at + 1 : count]
+            )
+            low_at = _least(gap, count - 1)
+        low, high, h = alive[low_at], neighbour[low_at], gap[low_at]
+        high_at = low_at + 1
+        while alive[high_at] != high:
+            high_at += 1
+
+        # Fetching apart from computing lets the cache misses overlap.
+        _fetch(work, bases, alive, count, low_at, to_low)
+        _fetch(work, bases, alive, count, high_at, to_high)
+        a, b = sizes[low_at], sizes[high_at]
+        _lance_williams(method, to_low, to_high, h, a, b, sizes, to_both[:count])
+
+        for at in range(low_at):
+            new = to_both[at]
+            if new < gap[at]:
+                neighbour[at], gap[at] = low, new
+            else:
+                # R keeps a neighbour that `low` only ties with. A later search would prefer
+                # `low`, so where such a tie is possible the search cannot be put off.
+                if neighbour[at] == _UNKNOWN and new <= to_high[at] and new < to_low[at]:
+                    neighbour[at], gap[at] = _nearest(work, bases[at], alive[at + 1 : count])
+                if new < gap[at]:
+                    neighbour[at], gap[at] = low, new
+                elif neighbour[at] == low or neighbour[at] == high:
+                    neighbour[at] = _UNKNOWN
+            work[bases[at] + low] = new
+        for at in range(low_at + 1, high_at):
+            if neighbour[at] == high:
+                neighbour[at] = _UNKNOWN
+        for at in range(low_at + 1, count):
+            work[bases[low_at] + alive[at]] = to_both[at]
+
+        for at in range(high_at, count - 1):
+            alive[at], bases[at], sizes[at] = alive[at + 1], bases[at + 1], sizes[at + 1]
+            neighbour[at], gap[at] = neighbour[at + 1], gap[at + 1]
+        sizes[low_at] = a + b
+        neighbour[low_at], gap[low_at] = _nearest(
+            work, bases[low_at], alive[low_at + 1 : count - 1]
+        )
+
+        # A row is listed before a step, and otherwise the lower number first.
+        left, right = names[low], names[high]
+        if left > 0 and right < left:
+            left, right = right, left
+        merge[step, 0], merge[step, 1], height[step] = left, right, h
+        names[low] = step + 1
+
+
+@inline_kernel
+def _least(values: Floats, count: int) -> int:
+    """The first place of the least among the first `count` values."""
+    best, least = 0, values[0]
+    for at in range(count):
+        if values[at] < least:
+            best, least = at, values[at]
+    return best
+
+
+@kernel
+def _nearest(work: Floats, base: int, later: Ints) -> tuple[int, float]:
+    """The first of the nearest `later` clusters, and the distance to it."""
+    if later.size == 0:
+        return _UNKNOWN, np.inf
+    best, least = later[0], np.inf
+    for at in range(later.size):
+        value = work[base + later[at]]
+        if value < least:
+            best, least = later[at], value
+    return best, least
+
+
+@kernel
+def _fetch(work: Floats, bases: Ints, alive: Ints, count: int, own: int, out: Floats) -> None:
+    """The distances from the cluster at place `own` to every living cluster."""
+    row, base = alive[own], bases[own]
+    for at in range(own):
+        out[at] = work[bases[at] + row]
+    out[own] = 0.0
+    for at in range(own + 1, count):
+        out[at] = work[base + alive[at]]
+
+
+@kernel
+def _lance_williams(
+    method: int, x: Floats, y: Floats, h: float, a: float, b: float, sizes: Floats, out: Floats
+) -> None:
+    """Distances to the union of two clusters of sizes `a` and `b`, from those to each of them."""
+    for k in range(out.size):
+        if method <= _WARD2:
+            s = sizes[k]
+            out[k] = ((a + s) * x[k] + (b + s) * y[k] - s * h) / (a + b + s)
+        elif method == _SINGLE:
+            out[k] = min(x[k], y[k])
+        elif method == _COMPLETE:
+            out[k] = max(x[k], y[k])
+        elif method == _AVERAGE:
+            out[k] = (a * x[k] + b * y[k]) / (a + b)
+        elif method == _MCQUITTY:
+            out[k] = (x[k] + y[k]) / 2
+        elif method == _MEDIAN:
+            out[k] = ((x[k] + y[k]) - h / 2) / 2
+        else:
+            out[k] = (a * x[k] + b * y[k] - a * b * h / (a + b)) / (a + b)
+
+
+@kernel
+def leaf_order(merge: Ints) -> Ints:
+    """The rows from left to right, counted from 1."""
+    n = len(merge) + 1
+    order, waiting = np.empty(n, np.int64), np.empty(n, np.int64)
+    waiting[0], depth, placed = n - 1, 1, 0
+    while depth:
+        depth -= 1
+        node = waiting[depth]
+        if node < 0:
+            order[placed] = -node
+            placed += 1
+        else:
+            waiting[depth], waiting[depth + 1] = merge[node - 1, 1], merge[node - 1, 0]
+            depth += 2
+    return order
+
+
+@kernel
+def branches(merge: Ints, k: int) -> Ints:
+    """Undo the last `k` - 1 merges and give each row its top node, named as in `merge`."""
+    n = len(merge) + 1
+    top_of_row, top_of_step = np.empty(n, np.int64), np.zeros(n, np.int64)
+    for row in range(n):
+        top_of_row[row] = -row - 1
+    for step in range(n - k, 0, -1):
+        top = top_of_step[step] if top_of_step[step] else step
+        for side in range(2):
+            child = merge[step - 1, side]
+            if child < 0:
+                top_of_row[-child - 1] = top
+            else:
+                top_of_step[child] = top
+    return top_of_row
+
+
+@kernel
+def cut(merge: Ints, k: int) -> Ints:
+    """The cut into `k` clusters, numbered from 0 by first appearance."""
+    labels = branches(merge, k)
+    n = labels.size
+    numbers, seen = np.zeros(2 * n, np.int64), 0
+    for row in range(n):
+        top = labels[row] + n
+        if numbers[top] == 0:
+            seen += 1
+            numbers[top] = seen
+        labels[row] = numbers[top] - 1
+    return labels
+
+
+def clusters_at(height: Floats, h: float) -> int:
+    """How many clusters a cut at height `h` leaves."""
+    if (height[1:] < height[:-1]).any():
+        raise BadInput(
+            "The tree's heights do not rise with every merge, so no height cuts it; "
+            "cut it into a number of clusters instead."
+        )
+    return 1 + int(np.count_nonzero(height > h))

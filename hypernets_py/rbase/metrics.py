@@ -1,0 +1,196 @@
+"""The six metrics of R's ``dist`` on arrays, and the layout of their results.
+
+Distances are *condensed*: the pairs (0,1), (0,2), ..., (1,2), ..., as in both R and SciPy.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ..checks import Floats, Ints
+from ..runtime.kernels import inline_kernel, kernel
+from ..runtime.memory import require_memory
+from ..runtime.threads import thread_map
+
+METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
+_EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
+
+_STEPS_PER_BLOCK = 4_000_000  # A few milliseconds: worth a thread, and Ctrl-C is not kept waiting.
+_TILE = 512  # The sums of this many pairs stay in the first-level cache.
+_SMALLEST_NORMAL = float(np.finfo(float).tiny)
+
+FEWER_ROWS = "Use a sample of the rows, or `kmeans`, which needs no distance matrix."
+
+
+def empty_distances(n: int, instead: str = FEWER_ROWS) -> Floats:
+    """Room for the distances between `n` rows, or a refusal that suggests `instead`."""
+    n_pairs = n * (n - 1) // 2
+    require_memory(8 * n_pairs, f"The distance matrix of {n:,} rows", instead)
+    return np.empty(n_pairs)
+
+
+@inline_kernel
+def row_start(n: int, row: int) -> int:
+    """Where the pairs of `row` with the later rows begin."""
+    return row * (2 * n - row - 1) // 2
+
+
+def in_row_blocks(
+    fill: Callable[[int, int], object], n: int, steps_per_pair: float, n_jobs: int | None
+) -> None:
+    """Call ``fill(first, stop)`` on ranges of rows that hold about equally many pairs."""
+    n_blocks = min(n, math.ceil(n * n / 2 * steps_per_pair / _STEPS_PER_BLOCK))
+    if n_blocks <= 1:
+        fill(0, n)
+        return
+    edges = np.unique(np.round(n * (1 - np.sqrt(np.linspace(1, 0, n_blocks + 1)))).astype(int))
+    thread_map(lambda block: fill(*block), list(itertools.pairwise(edges.tolist())), n_jobs)
+
+
+def pair_distances(
+    points: Floats, method: str = "euclidean", p: float = 2.0, n_jobs: int | None = None
+) -> Floats:
+    """The condensed distances between rows, equal to R's bit for bit. NaN marks a missing cell."""
+    n, n_columns = points.shape
+    out = empty_distances(n)
+    columns = np.array(points.T, dtype=float, order="C")
+    if method == "euclidean" and not np.isnan(columns).any():
+        in_row_blocks(lambda *rows: _euclidean(columns, out, *rows), n, 1 + n_columns / 4, n_jobs)
+    else:
+        code, cost = METRICS.index(method), n_columns * (10 if method == "minkowski" else 1)
+        in_row_blocks(lambda *rows: _any_metric(columns, code, p, out, *rows), n, cost, n_jobs)
+    return out
+
+
+@kernel
+def _euclidean(columns: Floats, out: Floats, first: int, stop: int) -> None:
+    # Each pair adds its squares in column order, as R does. The vector lanes run across pairs.
+    n_columns, n = columns.shape
+    for tile in range(first + 1, n, _TILE):
+        high = min(tile + _TILE, n)
+        for row in range(first, min(stop, high - 1)):
+            low = max(tile, row + 1)
+            start = row_start(n, row) + low - row - 1
+            totals = out[start : start + high - low]
+            for j in range(totals.size):
+                totals[j] = 0.0
+            for column in range(n_columns):
+                own, others = columns[column, row], columns[column, low:high]
+                for j in range(totals.size):
+                    gap = own - others[j]
+                    totals[j] += gap * gap
+            for j in range(totals.size):
+                totals[j] = math.sqrt(totals[j])
+
+
+@kernel
+def _any_metric(columns: Floats, metric: int, p: float, out: Floats, first: int, stop: int) -> None:
+    n_columns, n = columns.shape
+    totals, counts, terms = np.empty(_TILE), np.empty(_TILE), np.empty(_TILE)
+    for tile in range(first + 1, n, _TILE):
+        high = min(tile + _TILE, n)
+        for row in range(first, min(stop, high - 1)):
+            low = max(tile, row + 1)
+            for j in range(high - low):
+                totals[j] = counts[j] = 0.0
+            for column in range(n_columns):
+                _terms(metric, p, columns[column, row], columns[column, low:high], terms)
+                for j in range(high - low):
+                    usable = terms[j] == terms[j]
+                    term = terms[j] if usable else 0.0
+                    totals[j] = max(totals[j], term) if metric == _MAXIMUM else totals[j] + term
+                    counts[j] += 1.0 if usable else 0.0
+            start = row_start(n, row) + low - row - 1
+            for j in range(high - low):
+                out[start + j] = _distance(metric, p, totals[j], counts[j], n_columns)
+                if metric == _BINARY and counts[j] == 0 and _overlap(columns, row, low + j):
+                    out[start + j] = 0.0
+
+
+@inline_kernel
+def _terms(metric: int, p: float, own: float, others: Floats, terms: Floats) -> None:
+    """What one column adds to each pair's distance; NaN where it does not count."""
+    for j in range(others.size):
+        terms[j] = abs(own - others[j])
+    if metric == _EUCLIDEAN or (metric == _MINKOWSKI and p == 2):
+        for j in range(others.size):
+            terms[j] *= terms[j]
+    elif metric == _MINKOWSKI:
+        for j in range(others.size):
+            terms[j] **= p
+    elif metric == _CANBERRA:
+        for j in range(others.size):
+            scale = abs(own) + abs(others[j])
+            terms[j] = terms[j] / scale if scale > _SMALLEST_NORMAL else np.nan
+    elif metric == _BINARY:
+        for j in range(others.size):
+            counted = (terms[j] == terms[j]) & ((own != 0) | (others[j] != 0))
+            terms[j] = (1.0 if (own == 0) | (others[j] == 0) else 0.0) if counted else np.nan
+
+
+@inline_kernel
+def _distance(metric: int, p: float, total: float, count: float, n_columns: int) -> float:
+    if count == 0:
+        return np.nan
+    if metric == _MAXIMUM:
+        return total
+    if metric == _BINARY:
+        return total / count
+    if count < n_columns:
+        total /= count / n_columns
+    if metric == _MINKOWSKI:
+        return total * total if p == 0.5 else total ** (1.0 / p)
+    return math.sqrt(total) if metric == _EUCLIDEAN else total
+
+
+@inline_kernel
+def _overlap(columns: Floats, a: int, b: int) -> bool:
+    """Whether rows `a` and `b` have a column that neither is missing."""
+    found = False
+    for column in range(columns.shape[0]):
+        found |= not math.isnan(columns[column, a] - columns[column, b])
+    return found
+
+
+def take_rows(distances: Floats, n: int, rows: Ints) -> Floats:
+    """The condensed distances between `rows` (0-based, in any order). Repeats are 0 apart."""
+    out = empty_distances(len(rows))
+    _take_rows(distances, n, rows, out)
+    return out
+
+
+@kernel
+def _take_rows(distances: Floats, n: int, rows: Ints, out: Floats) -> None:
+    at = 0
+    for a in range(rows.size):
+        for b in range(a + 1, rows.size):
+            low, high = min(rows[a], rows[b]), max(rows[a], rows[b])
+            out[at] = distances[row_start(n, low) + high - low - 1] if low < high else 0.0
+            at += 1
+
+
+def to_square(distances: Floats, n: int) -> Floats:
+    """The symmetric `n` by `n` matrix of condensed distances."""
+    require_memory(8 * n * n, f"The square distance matrix of {n:,} rows", FEWER_ROWS)
+    square = np.empty((n, n))
+    _to_square(distances, square)
+    return square
+
+
+@kernel
+def _to_square(distances: Floats, square: Floats) -> None:
+    at = 0
+    for a in range(len(square)):
+        square[a, a] = 0.0
+        for b in range(a + 1, len(square)):
+            square[a, b] = square[b, a] = distances[at]
+            at += 1
+
+
+def pair_at(n: int, position: int) -> tuple[int, int]:
+    """The two rows whose distance stands at `position`."""
+    ends = np.cumsum(np.arange(n - 1, 0, -1))
+    row = int(np.searchsorted(ends, position, side="right"))
+    return row, n - int(ends[row] - position)
