@@ -25,5 +25,7 @@ from .rbase.kmeans import kmeans as kmeans
 from .rbase.pam import pam as pam
 from .rbase.random import RRandom as RRandom
 from .readers.demo import demo_corpus as demo_corpus
+from .readers.r_files import read_r as read_r
+from .readers.table import read_table as read_table
 
 __version__: str

@@ -34,7 +34,7 @@ def add_file(parser: argparse.ArgumentParser) -> None:
     add("--delimiter", metavar="CHAR", help="what stands between cells; tab for a tab")
     add("--decimal", metavar="CHAR", help="the decimal mark: a point or a comma")
     add("--skip", type=number, metavar="N", help="lines above the header")
-    add("--no-header", dest="header", action="store_false", help="the first row is data")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
 
 
 def add_texts(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:

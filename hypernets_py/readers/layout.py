@@ -1,0 +1,164 @@
+"""Find the table in a grid of cells: below any title, above any footnote, between empty rows."""
+
+import itertools
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import BadInput, log, warn
+
+_SAMPLE_ROWS = 50
+_NUMBER = re.compile(r"[+\-−]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of text, and the line of each in its file. A workbook has no `delimiter`."""
+
+    rows: list[list[str]]
+    lines: list[int]
+    delimiter: str | None = None
+    quoted_header: bool = False
+
+
+def find_table(grid: Grid, header: bool | None = None, find_title: bool = True) -> pd.DataFrame:
+    """The table as text, with "" in empty cells. An unnamed first column becomes the index."""
+    used = [i for i, row in enumerate(grid.rows) if any(map(str.strip, row))]
+    if not used:
+        raise BadInput("it is empty.")
+    first, last = _table_span(grid, used, find_title)
+    rows = [grid.rows[i] for i in used[first:last]]
+    lines = [grid.lines[i] for i in used[first:last]]
+    if header is False:
+        names = [""] * max(map(len, rows))
+    else:
+        names = [" ".join(name.split()) for name in rows[0]]
+        if header is None and not grid.quoted_header and _looks_like_data(rows):
+            raise BadInput(
+                f"line {lines[0]} ({_preview(rows[0])}) looks like data, not column names; "
+                "say which with `header=False` or `header=True`."
+            )
+        # Files that were joined end to end repeat their header.
+        kept = [i for i, row in enumerate(rows) if i and (len(row) < 2 or row != rows[0])]
+        if repeats := len(rows) - 1 - len(kept):
+            log.info("Skipped %d repeat(s) of the header.", repeats)
+        rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
+    if not rows:
+        raise BadInput("it has column names and no rows.")
+    if _lacks_corner(grid, names, rows):
+        names.insert(0, "")
+    return _frame(names, _even(rows, lines, len(names)), has_header=header is not False)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def _preview(row: list[str]) -> str:
+    text = ", ".join(cell.strip() for cell in row if cell.strip())
+    return repr(text if len(text) <= 50 else text[:47] + "...")
+
+
+def _table_span(grid: Grid, used: list[int], find_title: bool) -> tuple[int, int]:
+    """The slice of the `used` rows that is the table."""
+    counts = Counter(_filled(grid.rows[i]) for i in used[:_SAMPLE_ROWS])
+    usual = max(counts, key=lambda count: (counts[count], count))
+    first, last = 0, len(used)
+    while find_title and first < last - 1 and _is_title(grid, used[first:][:10], usual):
+        log.info("Skipped line %d, above the header: %s.", *_located(grid, used[first]))
+        first += 1
+    # Footnotes are the last few rows, if they stand apart and have one cell each.
+    for start in range(last - 1, max(first + 1, last - 10), -1):
+        if usual < 2 or _filled(grid.rows[used[start]]) > 1:
+            break
+        if used[start] > used[start - 1] + 1 or grid.rows[used[start]][0].startswith("#"):
+            last = start
+    for i in used[last:]:
+        log.info("Skipped line %d, below the table: %s.", *_located(grid, i))
+    return first, last
+
+
+def _located(grid: Grid, i: int) -> tuple[int, str]:
+    return grid.lines[i], _preview(grid.rows[i])
+
+
+def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
+    row, below = grid.rows[upcoming[0]], grid.rows[upcoming[1]]
+    filled = _filled(row)
+    if row[0].startswith("# ") and not any(map(_NUMBER.fullmatch, below)):
+        return True
+    heads_row_names = filled == usual - 1 and (
+        grid.quoted_header or (not row[0].strip() and bool(below[0].strip()))
+    )
+    if filled >= usual or heads_row_names:
+        return False
+    stands_apart = any(
+        after > before + 1 and _filled(grid.rows[before]) < usual
+        for before, after in itertools.pairwise(upcoming[:5])
+    )
+    return 2 * filled <= usual or stands_apart
+
+
+def _shape(cell: str) -> str | None:
+    """What a cell with digits has in common with others of its kind: doc_12 is like doc_3."""
+    if _NUMBER.fullmatch(cell := cell.strip()):
+        return "0"
+    return re.sub(r"\d+", "0", cell) if re.search(r"\d", cell) and " " not in cell else None
+
+
+def _looks_like_data(rows: list[list[str]]) -> bool:
+    """Whether the first row has the shape of the next ones wherever those have a shape."""
+    alike = [
+        _shape(name) == _shape(cells[0])
+        for name, *cells in zip(*rows[:3], strict=False)
+        if cells and _shape(cells[0]) and _shape(cells[0]) == _shape(cells[-1])
+    ]
+    counted = [int(name) for name in rows[0] if name.isdecimal() and len(name) < 10]
+    # Years, or the 0, 1, 2 of pandas, are names.
+    is_sequence = len(counted) > 1 and set(np.diff(counted)) == {1} and len(counted) >= len(alike)
+    return bool(alike) and all(alike) and not (is_sequence and not 0 < counted[0] < 1000)
+
+
+def _lacks_corner(grid: Grid, names: list[str], rows: list[list[str]]) -> bool:
+    """R's write.table gives the row names no cell in the header."""
+    return (
+        (grid.quoted_header or grid.delimiter == "\t")
+        and all(len(row) == len(names) + 1 for row in rows)
+        and any(row[-1] for row in rows)
+    )
+
+
+def _even(rows: list[list[str]], lines: list[int], width: int) -> list[list[str]]:
+    short = []
+    for i, row in enumerate(rows):
+        if len(row) > width:
+            if _filled(row[width:]):
+                raise BadInput(
+                    f"line {lines[i]} has {len(row)} cells, and the header has {width}; put quotes "
+                    "around any cell that holds the delimiter, or give `delimiter` or `skip`."
+                )
+            rows[i] = row[:width]
+        elif len(row) < width:
+            rows[i] = row + [""] * (width - len(row))
+            short.append(lines[i])
+    if 0 < len(short) < len(rows):
+        warn(
+            f"{len(short):,} row(s) have fewer cells than the header, the first on line "
+            f"{short[0]}. Their last cells are taken as empty; check for a stray line break."
+        )
+    return rows
+
+
+def _frame(names: list[str], rows: list[list[str]], has_header: bool) -> pd.DataFrame:
+    cells = np.array(list(map(str.strip, itertools.chain.from_iterable(rows))), dtype=object)
+    cells = cells.reshape(len(rows), len(names))
+    kept = [j for j, name in enumerate(names) if name or any(cells[:, j])]
+    index: Any = None
+    if has_header and len(kept) > 1 and not names[kept[0]]:
+        index = pd.Index(cells[:, kept.pop(0)].tolist())
+    columns = [names[j] or f"V{position}" for position, j in enumerate(kept, 1)]
+    return pd.DataFrame(cells[:, kept], index, columns, dtype=object, copy=False)

@@ -1,0 +1,34 @@
+"""Match the names of columns and sheets as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Hashable
+from typing import Any
+
+import pandas as pd
+
+from ..checks import column_of
+
+_ID_NAME = re.compile(r"(?i:(?:.*[ _.-])?id|doc|document|node)|.*[a-z]I[Dd]")
+
+
+def is_id_name(name: Hashable) -> bool:
+    """Whether a column is named like id, doc, doc_id or patientID."""
+    return bool(_ID_NAME.fullmatch(str(name)))
+
+
+def match_name(name: Any, names: Collection[Any]) -> Any:
+    """`name`, or the one of `names` that differs from it only in case, spaces, . _ or -."""
+    if name in list(names):
+        return name
+    matches = {other for other in names if _folded(other) == _folded(name)}
+    return matches.pop() if len(matches) == 1 else name
+
+
+def find_column(table: pd.DataFrame, name: Any, argument: str) -> Any:
+    """The table's own name for the column that the argument called `argument` names."""
+    return column_of(table, match_name(name, table.columns), argument).name
+
+
+def _folded(name: Any) -> str:
+    return re.sub(r"[\s._\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", str(name)).casefold())

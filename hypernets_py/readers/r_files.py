@@ -1,0 +1,97 @@
+"""Choose and load an object from an .rds or .RData file. No R is needed."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from ..checks import as_list, choice, listing
+from ..errors import BadInput, HypernetsError, log
+from .source import Source, read_bytes, reading
+
+KINDS = ("data.frame", "matrix", "dgCMatrix", "dist", "hclust", "clusterboot", ".Random.seed")
+_WORKSPACE = re.compile(rb"RD[XAB][23]\r?\n")
+_ONE_OBJECT = re.compile(rb"X\n\0\0\0[\2\3]|B\n[\2\3]\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
+
+
+def read_r(
+    source: Source, name: str | None = None, *, kind: str | Collection[str] | None = None
+) -> Any:
+    """Load an object that R saved with ``saveRDS``, ``save`` or ``save.image``.
+
+    A data frame, or a matrix with names, becomes a DataFrame, and a ``dgCMatrix`` a sparse one.
+    ``dist``, ``hclust`` and ``clusterboot`` objects become this package's own results, and
+    ``.Random.seed`` an `RRandom` that continues R's stream. Other vectors become arrays, or
+    Series if they have names, and other lists become lists or dicts. No R code is ever run.
+
+    Parameters
+    ----------
+    source : path or file
+        An .rds or .RData file, or ``"-"`` for standard input.
+    name : str, optional
+        The object to load from a workspace. Needed only if more than one fits.
+    kind : str or sequence of str, optional
+        What fits: ``"data.frame"``, ``"matrix"``, ``"dgCMatrix"``, ``"dist"``, ``"hclust"``,
+        ``"clusterboot"`` or ``".Random.seed"``. By default, any of these but the last.
+
+    Examples
+    --------
+    >>> import io
+    >>> saved = "A 3 263427 197888 5 UTF-8 14 2 1.5 2.5 ".replace(" ", "\\n")
+    >>> read_r(io.StringIO(saved))  # from saveRDS(c(1.5, 2.5), ascii = TRUE)
+    array([1.5, 2.5])
+    """
+    kinds = None if kind is None else [choice("kind", one, KINDS) for one in as_list(kind)]
+    with reading(source):
+        if not is_r_data(data := read_bytes(source)):
+            raise BadInput("it is not an .rds or .RData file; `read_table` reads other tables.")
+        return load_object(data, name, kinds)
+
+
+def is_r_data(data: bytes) -> bool:
+    """Whether decompressed bytes were saved by R."""
+    return bool(_WORKSPACE.match(data) or _ONE_OBJECT.match(data))
+
+
+def load_object(data: bytes, name: str | None, kinds: Collection[str] | None) -> Any:
+    """The object called `name`, or the only one that is of one of the `kinds`."""
+    from . import r_classes, r_nodes
+
+    try:
+        objects = r_nodes.parse(data, is_workspace=bool(_WORKSPACE.match(data)))
+        found = {key: r_classes.kind_of(node) for key, node in objects.items()}
+        chosen = _choose(found, name, kinds)
+        return r_classes.convert(objects[chosen])
+    except (HypernetsError, MemoryError):
+        raise
+    except (NotImplementedError, RecursionError) as error:
+        raise BadInput(
+            f"it holds something that only R can read ({error}); "
+            "save the one object that you need with saveRDS()."
+        ) from error
+    except Exception as error:  # The parser checks by assertion, so any error may come.
+        raise BadInput(f"it is damaged, or an object in it is malformed ({error!r}).") from error
+
+
+def _choose(found: dict[str, str], name: str | None, kinds: Collection[str] | None) -> str:
+    """The name of the object to load. The one object of an .rds file is named ""."""
+    contents = ", ".join(f"{key} ({kind})" if key else f"a {kind}" for key, kind in found.items())
+    if name is not None and "" not in found:
+        if name not in found:
+            raise BadInput(f"`name` names no object: {name!r}. It holds {contents}.")
+        candidates = {name: found[name]}
+    else:
+        candidates = found
+    # The main kinds come first: a workspace is full of settings, and always has a seed.
+    main = [kind for kind in kinds or KINDS[:-1] if kind in KINDS]
+    others = kinds or set(found.values()) - {"function", "environment", "call"}
+    for wanted in (main, [kind for kind in others if kind != ".Random.seed"], others):
+        fitting = [key for key, kind in candidates.items() if kind in wanted]
+        if len(fitting) > 1:
+            raise BadInput(f"it holds {contents}; choose among {listing(fitting, 20)} with `name`.")
+        if fitting:
+            if name is None and len(found) > 1:
+                log.info("Using %s, of the objects %s.", fitting[0], contents)
+            return fitting[0]
+    needed = " or ".join(kinds) if kinds else "data"
+    where = "it" if candidates is found else repr(name)
+    raise BadInput(f"{where} is no {needed}; the file holds {contents or 'nothing'}.")

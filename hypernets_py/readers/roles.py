@@ -1,0 +1,92 @@
+"""Decide which columns of a table are its texts, ids and memberships."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..checks import listing
+from ..errors import BadInput, log, warn
+from ..rbase.coerce import as_text
+from .names import find_column, is_id_name
+from .numeric import column_as_numbers
+
+_SAMPLE_ROWS = 200
+# The obvious text column has this many words in a cell, and this many times any other's.
+_LEAST_WORDS, _LEAD = 2, 3
+MEMBERSHIP_COLUMNS = ("actor", "group", "from_", "to")
+
+
+def text_roles(
+    table: pd.DataFrame, column: str | None = None, id: str | None = None
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table, and the arguments ``column`` and ``id`` that fit it.
+
+    Names match in any case. With no `id`, row names serve, unless they are only row numbers.
+    """
+    id = table.attrs.get("id") if id is None else id
+    if id is not None:
+        id = find_column(table, id, "id")
+    column = _obvious_text(table, id) if column is None else find_column(table, column, "column")
+    if id is None and not _only_numbers_rows(table.index):
+        log.info("Using the row names as ids.")
+        id = "row.names"
+        table = table.assign(**{id: as_text(table.index)})
+    elif id is None and (named := [name for name in table.columns if is_id_name(name)]):
+        log.info('Numbering the documents by row. To name them, give `id="%s"`.', named[0])
+    # readr and data.table write a missing text as a bare NA.
+    if (is_missing := table[column].isin(["NA"])).any():
+        table = table.copy()
+        table[column] = table[column].mask(is_missing)
+    return table.reset_index(drop=True), {"column": column} | ({} if id is None else {"id": id})
+
+
+def text_candidates(table: pd.DataFrame) -> dict[Any, float]:
+    """The columns that hold running text, wordiest first, with their mean number of words."""
+    step = max(1, len(table) // _SAMPLE_ROWS)
+    words = {}
+    for name, column in table.iloc[::step].items():
+        cells = [cell for cell in column.tolist() if isinstance(cell, str)]
+        counts = [
+            sum(any(map(str.isalpha, word)) for word in cell[:5000].split()) for cell in cells
+        ]
+        if counts and sum(counts) >= _LEAST_WORDS * len(counts):
+            words[name] = sum(counts) / len(column)
+    return dict(sorted(words.items(), key=lambda item: -item[1]))
+
+
+def membership_roles(table: pd.DataFrame, **arguments: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table with numeric weights, and `group_hypergraph`'s arguments in its own spelling."""
+    table = table.reset_index(drop=True)
+    for role in (*MEMBERSHIP_COLUMNS, "weight"):
+        if role not in arguments:
+            continue
+        name = arguments[role] = find_column(table, arguments[role], role)
+        if role == "weight":
+            table[name] = column_as_numbers(table[name])
+        elif table[name].dtype == object:  # JSON, Parquet and R keep several in a list.
+            table = table.explode(name, ignore_index=True)
+        if role != "weight" and table[name].isin(["NA"]).any():
+            warn(f"NA in column {name!r} is taken as a name. If it means missing, empty the cell.")
+    return table, arguments
+
+
+def _obvious_text(table: pd.DataFrame, id: Any) -> Any:
+    others = table.drop(columns=[] if id is None else [id])
+    words = text_candidates(others)
+    names, means = list(words), [*words.values(), 0]
+    if others.shape[1] == 1:
+        names = list(others.columns)
+    elif not names:
+        raise BadInput(
+            f"No column holds running text; the columns are {listing(table.columns, 12)}. "
+            "Name the texts with `column`, or give `actor` and `group` for memberships."
+        )
+    elif means[0] < _LEAD * means[1]:
+        described = ", ".join(f"{name!r} ({mean:.0f} words a row)" for name, mean in words.items())
+        raise BadInput(f"Several columns hold text: {described}. Choose one with `column`.")
+    log.info("Using column %r as the text.", names[0])
+    return find_column(table, names[0], "column")
+
+
+def _only_numbers_rows(index: pd.Index) -> bool:
+    return index.dtype.kind in "iu" or bool(index.astype(str).str.fullmatch(r"0|[1-9]\d*").all())

@@ -1,0 +1,174 @@
+"""The one reader of tables, whatever their format."""
+
+import io
+import json
+import os
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..checks import choice, flag, whole
+from ..errors import BadInput
+from .cells import with_missing, with_numbers
+from .delimited import split_text
+from .layout import find_table
+from .r_files import is_r_data, load_object
+from .source import Source, decode, is_hidden, read_bytes, reading
+
+_WORKBOOK_MAGIC = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_JSON_RECORDS = re.compile(r'\s*\[?\s*\{\s*"')
+_OTHER_FORMAT = re.compile(
+    rb"%PDF|ARROW1|SQLite format|\$FL2|<stata_dta>|\x28\xb5\x2f\xfd|\s*<[!?h]"
+)
+_R_TABLES = ("data.frame", "matrix", "character")
+
+
+def read_table(
+    source: Source,
+    *,
+    as_text: bool = False,
+    sheet: str | None = None,
+    name: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+) -> pd.DataFrame:
+    """Read a table as people and programs really save it.
+
+    The format is told from the content: CSV or TSV, Excel or OpenDocument, Parquet, JSON Lines,
+    .rds or .RData, each perhaps compressed. Titles, footnotes and empty rows are left out. What
+    is ambiguous raises `BadInput`, naming the argument that settles it.
+
+    Parameters
+    ----------
+    source : path or file
+        A file, an open file, ``"-"`` for standard input, or a folder of .txt files.
+    as_text : bool
+        Convert no text to numbers. Even by default, ids such as ``007`` stay text.
+    sheet : str, optional
+        The sheet of a workbook that has several tables.
+    name : str, optional
+        The object of an .RData file that has several tables.
+    encoding : str, optional
+        Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
+    delimiter : str, optional
+        One character, or ``"tab"``, ``"space"`` or ``"none"``.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    skip : int, optional
+        The number of lines above the header.
+    header : bool, optional
+        Whether the first row holds names. If False, the columns are ``V1``, ``V2``, ...
+
+    Returns
+    -------
+    pandas.DataFrame
+        Indexed by the row names, if the file has any. A folder gives the columns ``doc`` and
+        ``text``.
+
+    Examples
+    --------
+    >>> import io
+    >>> read_table(io.StringIO("Survey 2026\\n\\nID;Note;Score\\n007;null;1,5\\n008;late;2\\n"))
+        ID  Note  Score
+    0  007  null    1.5
+    1  008  late    2.0
+    """
+    flag("as_text", as_text)
+    with reading(source):
+        if isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir():
+            return _read_folder(Path(source).expanduser(), encoding)
+        data = read_bytes(source)
+        if is_r_data(data):
+            return as_frame(load_object(data, name, _R_TABLES))
+        return parse_table(data, as_text, sheet, encoding, delimiter, decimal, skip, header)
+
+
+def parse_table(
+    data: bytes,
+    as_text: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+) -> pd.DataFrame:
+    """The table in the bytes of any file but one of R's."""
+    decimal = None if decimal is None else choice("decimal", decimal, (".", ","))
+    header = None if header is None else flag("header", header)
+    n_skipped = 0 if skip is None else whole("skip", skip, 0, 2**31)
+    if data.startswith(b"PAR1") and not data[4:16].isalnum() and b"\0" in data:
+        return _parse_parquet(data)
+    if _OTHER_FORMAT.match(data):
+        raise BadInput("this format cannot be read; save the table as CSV, Excel or Parquet.")
+    if data.startswith(_WORKBOOK_MAGIC):
+        from .workbook import split_workbook
+
+        grid = split_workbook(data, sheet, n_skipped)
+    elif _JSON_RECORDS.match(text := decode(data, encoding)):
+        return _parse_json(text)
+    else:
+        grid = split_text(text, delimiter, n_skipped)
+    table = find_table(grid, header, find_title=skip is None)
+    return with_missing(table) if as_text else with_numbers(table, decimal, grid.delimiter)
+
+
+def as_frame(value: Any) -> pd.DataFrame:
+    """An R data frame, matrix or vector of texts as a table."""
+    if isinstance(value, pd.DataFrame):
+        return value
+    if value.ndim == 1:
+        return pd.DataFrame({"text": value})
+    return pd.DataFrame(value, columns=[f"V{j + 1}" for j in range(value.shape[1])])
+
+
+def _parse_parquet(data: bytes) -> pd.DataFrame:
+    try:
+        table = pd.read_parquet(io.BytesIO(data))
+    except ImportError:
+        raise BadInput("Parquet needs pyarrow: pip install 'hypernets-py[parquet]'.") from None
+    except (ValueError, NotImplementedError) as error:
+        raise BadInput(f"it is not a Parquet file that can be read ({error}).") from error
+    # A named index is a column in the file, and in every other format.
+    is_column = all(name is not None and name not in table for name in table.index.names)
+    return table.reset_index() if is_column else table
+
+
+def _parse_json(text: str) -> pd.DataFrame:
+    """Objects one after another, or in an array. `pandas.read_json` would turn "007" into 7."""
+    records: list[Any] = []
+    decoder, space = json.JSONDecoder(strict=False), re.compile(r"\s*")
+    position = len(text) - len(text.lstrip())
+    while position < len(text):
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"it is not valid JSON ({error}).") from None
+        records.extend(value if isinstance(value, list) else [value])
+        position = space.match(text, position).end()  # type: ignore[union-attr]
+    if not all(isinstance(record, dict) for record in records):
+        raise BadInput("each JSON record must be an object, with a key for each column.")
+    return pd.DataFrame(records, dtype=object).infer_objects()
+
+
+def _read_folder(folder: Path, encoding: str | None) -> pd.DataFrame:
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.[tT][xX][tT]")}
+    rows = []
+    for relative, path in sorted(files.items()):
+        if path.is_file() and not is_hidden(relative):
+            with reading(relative):
+                text = decode(read_bytes(path), encoding, relative)
+            # macOS stores the accents of file names apart from their letters.
+            doc = unicodedata.normalize("NFC", os.fsencode(relative[:-4]).decode(errors="replace"))
+            rows.append((doc, text.replace("\r\n", "\n").strip()))
+    if not rows:
+        raise BadInput("the folder has no .txt files; name a table, or a folder of texts.")
+    table = pd.DataFrame(rows, columns=["doc", "text"])
+    table.attrs["id"] = "doc"
+    return table
