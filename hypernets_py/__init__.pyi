@@ -4,6 +4,10 @@ from .errors import HypernetsError as HypernetsError
 from .errors import HypernetsWarning as HypernetsWarning
 from .errors import RNotFound as RNotFound
 from .errors import TooLarge as TooLarge
+from .helda import cluster_centroid as cluster_centroid
+from .helda import compute_global_inertia as compute_global_inertia
+from .helda import compute_inertia_ahc as compute_inertia_ahc
+from .helda import inertia_table as inertia_table
 from .hypergraph.agreement import hg_agreement as hg_agreement
 from .hypergraph.cluster import hg_cluster as hg_cluster
 from .hypergraph.groups import group_hypergraph as group_hypergraph
