@@ -1,0 +1,40 @@
+"""Calls to hypernets in R, written so that they suit both r_reference and the real package."""
+
+_DESCRIBE = """list(
+  nodes = rownames(hg$incidence), hyperedges = colnames(hg$incidence),
+  sparse = !is.matrix(hg$incidence),
+  tables = sapply(tables, function(what) hg_get(hg, what = what), simplify = FALSE)
+)"""
+_LAPLACIAN = """L <- do.call(hg_laplacian, c(list(hg), arguments))
+list(
+  nodes = rownames(L), laplacian = unname(as.matrix(L)),
+  pi = unname(attr(L, "pi")), edge_weights = unname(attr(L, "edge_weights"))
+)"""
+
+
+def construct(r, constructor, data, arguments):
+    """Build a hypergraph, which R then keeps as `hg`. Return its `sparse` flag."""
+    code = """
+    if (constructor == "knn_hypergraph") data <- as.matrix(data)
+    if (!is.null(arguments$embeddings)) arguments$embeddings <- as.matrix(arguments$embeddings)
+    hg <<- do.call(constructor, c(list(data), arguments))
+    !is.matrix(hg$incidence)"""
+    return r.run(code, constructor=constructor, data=data, arguments=arguments).item()
+
+
+def describe(r, tables):
+    """The names, the storage and some `hg_get` tables of `hg`."""
+    parts = r.run(_DESCRIBE, tables=list(tables))
+    return parts | {"sparse": parts["sparse"].item()}
+
+
+def apply(r, function, arguments):
+    """Call a function on `hg`."""
+    code = _LAPLACIAN if function == "hg_laplacian" else "do.call(verb, c(list(hg), arguments))"
+    return r.run(code, verb=function, arguments=arguments)
+
+
+def warned(r):
+    """The package's own warning classes from the last call."""
+    classes = {name for warning in r.warnings for name in warning.classes}
+    return {name for name in classes if name.startswith("hypernets_")}
