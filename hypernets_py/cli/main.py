@@ -24,6 +24,7 @@ from .messages import PROGRAM, messages_to_stderr
 COMMANDS = (
     "stability",
     "cluster",
+    "install-r",
 )
 
 DONE, DIFFERS, BAD_INPUT, NO_R = range(4)
