@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import BadInput, log
-from .names import is_id_name
+from .names import is_id_name, match_name
 
 MISSING_NUMBERS = frozenset({"", "NA", "NaN", "nan", "N/A", "n/a", "#N/A"})
 _LOGICALS = {
@@ -23,7 +23,8 @@ _OTHER_MARK = {".": ",", ",": "."}
 _SPACERS = " '’\u00a0\u202f\u2009"
 
 # Each pattern is matched against a whole column at once, with one cell on each line.
-_CODE = re.compile(r"\n(?:0\d+|\d{16,})(?=\n)")
+_CODE = re.compile(r"\n0\d+\n")
+_LONG_INTEGER = re.compile(r"\n\d{16,}\n")
 _PLAIN = re.compile(r"[0-9eE.+\-\n]*")
 _EITHER_WAY = re.compile(r"\n([+-]?[1-9]\d{0,2}[.,]\d{3})(?=\n)")
 _SETTLED = re.compile(r"\n(?![+-]?[1-9]\d{0,2}[.,]\d{3}\n)[^.,\n]*+[.,]")
@@ -44,17 +45,22 @@ def with_missing(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_numbers(
-    table: pd.DataFrame, decimal: str | None = None, delimiter: str | None = None
+    table: pd.DataFrame,
+    decimal: str | None = None,
+    delimiter: str | None = None,
+    id: str | None = None,
 ) -> pd.DataFrame:
     """A table of text with its numeric and logical columns converted.
 
-    Ids stay text: columns named so, and those with a cell such as 007 or too long for a float.
+    Ids stay text: the column `id`, those named like it, and those with a cell such as 007 or
+    one too long for a float.
     """
     columns = [column.tolist() for _, column in table.items()]
+    ids = {match_name(id, table.columns), *filter(is_id_name, table.columns)}
     joined = {
         j: _joined(cells)
         for j, cells in enumerate(columns)
-        if not is_id_name(table.columns[j]) and _may_be_numbers(cells)
+        if table.columns[j] not in ids and _may_be_numbers(cells)
     }
     marks = {j: _marks_that_fit(text, decimal) for j, text in joined.items()}
     settled = {fits[0] for fits in marks.values() if len(fits) == 1}
@@ -99,7 +105,7 @@ def _joined(cells: list[str]) -> str:
 
 def _marks_that_fit(text: str, decimal: str | None) -> list[str]:
     """The decimal marks under which every cell is a number. Both, if the cells do not tell."""
-    if _CODE.search(text):
+    if _CODE.search(text) or ("." not in text and "," not in text and _LONG_INTEGER.search(text)):
         return []
     if decimal is None and "." in text and _PLAIN.fullmatch(text) and _SETTLED.search(text):
         return ["."]  # The common case. The conversion finds any cell such as 1.2.3.
@@ -114,9 +120,8 @@ def _choose_mark(text: str, column: str, settled: set[str], delimiter: str | Non
     own = "." if "." in cell else ","
     if settled == {own} or (not settled and own == ("," if delimiter == ";" else ".")):
         return own
-    if own == "." and delimiter in (None, ","):
-        return own
-    if settled == {_OTHER_MARK[own]}:
+    # In a workbook, 1.234 may be a stored number beside others that were typed as text.
+    if settled == {_OTHER_MARK[own]} and (delimiter or own == ","):
         log.warning("Read %s in column %r as %s.", cell, column, cell.replace(own, ""))
         return _OTHER_MARK[own]
     raise BadInput(

@@ -1,21 +1,23 @@
 """Split CSV and its relatives into rows of cells."""
 
+import contextlib
 import csv
 import io
 import itertools
 import re
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 from ..errors import BadInput
 from ..runtime.memory import require_memory
-from .formulas import unguard
+from .formulas import has_guarded_cells, unguard
 from .layout import Grid
 
 # In order of preference: a comma is the likeliest to be part of a cell.
 _DELIMITERS = ("\t", ";", "|", ",")
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "none": "\0"}
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 100, 200_000
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 200_000
 _BYTES_PER_CELL = 90
 _ONE_COLUMN_OF_DECIMALS = re.compile(
     r"[^,\n]*\n(?:\s*(?:-?\d+(?:,\d+)?(?:e[+-]\d+)?|NA)\s*$)++\Z", re.M
@@ -23,8 +25,27 @@ _ONE_COLUMN_OF_DECIMALS = re.compile(
 _QUOTED_NAMES = re.compile(r'"[^"\n]*"(?:([\t;|, ])"[^"\n]*")*\r?$', re.M)
 
 
-def split_text(text: str, delimiter: str | None = None, skip: int = 0) -> Grid:
-    """The cells of `text` below its first `skip` lines."""
+@dataclass(frozen=True)
+class Delimited:
+    """Text whose delimiter is known, and the number of lines that were skipped above it."""
+
+    text: str
+    delimiter: str
+    quoted_header: bool
+    skipped: int
+
+    def split(self) -> Grid:
+        """The cells."""
+        n_cells = self.text.count(self.delimiter)
+        require_memory(_BYTES_PER_CELL * n_cells, "reading it", "Keep fewer rows or columns.")
+        rows, lines = _parse(self.text, self.delimiter, self.skipped)
+        if has_guarded_cells(self.text, self.delimiter):
+            rows = [list(map(unguard, row)) for row in rows]
+        return Grid(rows, lines, self.delimiter, self.quoted_header)
+
+
+def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimited:
+    """Find the delimiter of `text` below its first `skip` lines."""
     if skip:
         text = "".join(itertools.islice(io.StringIO(text, newline=""), skip, None))
     text = text.rstrip("\x1a")
@@ -37,14 +58,10 @@ def split_text(text: str, delimiter: str | None = None, skip: int = 0) -> Grid:
     delimiter = _NAMED_DELIMITERS.get(delimiter, delimiter)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise BadInput(f"`delimiter` must be one character, tab, space or none, not {delimiter!r}.")
-    require_memory(_BYTES_PER_CELL * text.count(delimiter), "reading it", "Keep fewer columns.")
-    if r_header and "NA" in text:
-        edge = re.escape(delimiter) + r"\r\n"
-        text = re.sub(rf'("[^"]*")|(?<=[{edge}])NA(?![^{edge}])', lambda m: m[1] or '""', text)
-    rows, lines = _parse(text, delimiter, skip)
-    if re.search(r"'(?:\s*[=+\-@]|[\t\r])", text):
-        rows = [list(map(unguard, row)) for row in rows]
-    return Grid(rows, lines, delimiter, quoted_header=bool(r_header))
+    edge = re.escape(delimiter) + r"\r\n"
+    if r_header and re.search(bare_na := rf"NA(?<=[{edge}]NA)(?![^{edge}])", text):
+        text = re.sub(rf'("[^"]*")|{bare_na}', lambda match: match[1] or '""', text)
+    return Delimited(text, delimiter, bool(r_header), skip)
 
 
 def _reader(text: str, delimiter: str, **dialect: Any) -> Any:
@@ -59,8 +76,9 @@ def _find_delimiter(sample: str) -> str:
     """
     if _ONE_COLUMN_OF_DECIMALS.match(sample.rpartition("\n")[0]):
         return ";"
-    shares, splits_first_row = {}, []
-    for delimiter in (*_DELIMITERS, " "):
+    sample = "\n".join(sample.split("\n", 10 * _SAMPLE_ROWS)[: 10 * _SAMPLE_ROWS])
+    shares, splits_first_row = dict.fromkeys((*_DELIMITERS, " "), 0.0), []
+    for delimiter in filter(sample.__contains__, (*_DELIMITERS, " ")):
         rows = (row for row in _reader(sample, delimiter) if any(row))
         widths = [len(row) for row in itertools.islice(rows, _SAMPLE_ROWS)] or [1]
         width, count = Counter(reversed(widths)).most_common(1)[0]
@@ -77,32 +95,28 @@ def _find_delimiter(sample: str) -> str:
 
 def _parse(text: str, delimiter: str, skip: int) -> tuple[list[list[str]], list[int]]:
     """The rows, and the line on which each starts."""
-    rows, lines = [], [skip + 1]
-    reader = _reader(text, delimiter, strict=True)
-    try:
-        for row in reader:
-            rows.append(row)
-            lines.append(skip + reader.line_num + 1)
-    except csv.Error:
-        return _parse_loose_quotes(text, delimiter, skip, lines[-1])
-    return rows, lines[:-1]
-
-
-def _parse_loose_quotes(
-    text: str, delimiter: str, skip: int, bad_line: int
-) -> tuple[list[list[str]], list[int]]:
-    """Accept other uses of quotes if that gives an even table with one row on each line.
-
-    They are: spaces after the closing quote; none at all, as in most TSV; and write.table's \\".
-    """
+    # write.table puts a backslash before a quote, where CSV doubles it.
+    for spelling in (text, text.replace('\\"', '""')) if '\\"' in text else (text,):
+        rows, lines = [], [skip + 1]
+        reader = _reader(spelling, delimiter, strict=True)
+        with contextlib.suppress(csv.Error):
+            for row in reader:
+                rows.append(row)
+                lines.append(skip + reader.line_num + 1)
+            return rows, lines[:-1]
+    # Accept spaces after a closing quote, or quotes as plain text as in most TSV, if that gives
+    # an even table with one row on each line. A file that stops inside a cell was cut short.
     n_lines = sum(1 for _ in io.StringIO(text, newline=""))
-    dialects: list[dict[str, Any]] = [{"escapechar": "\\"}] if '\\"' in text else []
-    for dialect in (*dialects, {}, {"quoting": csv.QUOTE_NONE}):
-        rows = list(_reader(text, delimiter, **dialect))
-        widths = {len(row) for row in rows[1:] if row}
-        if len(rows) == n_lines and len(widths) == 1:
+    is_cut_short = (
+        lines[-1] == skip + n_lines
+        and text.splitlines()[-1].count('"') % 2
+        and text[-1] not in "\r\n"
+    )
+    for quoting in () if is_cut_short else (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
+        rows = list(_reader(text, delimiter, quoting=quoting))
+        if len(rows) == n_lines and len({len(row) for row in rows if len(row) > 1}) <= 1:
             return rows, list(range(skip + 1, skip + n_lines + 1))
     raise BadInput(
-        f"a quote in the row on line {bad_line} is not closed where its cell ends; "
+        f"a quote in the row on line {lines[-1]} is not closed where its cell ends; "
         'close it, and write a quote inside a cell as "".'
     )

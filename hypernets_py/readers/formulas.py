@@ -15,6 +15,11 @@ def guard(text: str) -> str:
     return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
+def has_guarded_cells(text: str, delimiter: str) -> bool:
+    """A quick look at a whole file, which spares most files a look at each cell."""
+    return bool(re.search(rf"""'(?<![^\r\n"{re.escape(delimiter)}]'){_FORMULA.pattern}""", text))
+
+
 def unguard(cell: str) -> str:
     """Undo `guard`."""
     return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell

@@ -75,7 +75,7 @@ def _table_span(grid: Grid, used: list[int], find_title: bool) -> tuple[int, int
     for start in range(last - 1, max(first + 1, last - 10), -1):
         if usual < 2 or _filled(grid.rows[used[start]]) > 1:
             break
-        if used[start] > used[start - 1] + 1 or grid.rows[used[start]][0].startswith("#"):
+        if used[start] > used[start - 1] + 1 or grid.rows[used[start]][0].startswith(("#", "```")):
             last = start
     for i in used[last:]:
         log.info("Skipped line %d, below the table: %s.", *_located(grid, i))

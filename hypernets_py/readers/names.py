@@ -17,9 +17,15 @@ def is_id_name(name: Hashable) -> bool:
     return bool(_ID_NAME.fullmatch(str(name)))
 
 
+def has_row_names(table: pd.DataFrame) -> bool:
+    """Whether the index holds names, and not only the numbers that R and pandas give to rows."""
+    index = table.index
+    return index.dtype.kind not in "iu" and not index.astype(str).str.fullmatch(r"0|[1-9]\d*").all()
+
+
 def match_name(name: Any, names: Collection[Any]) -> Any:
     """`name`, or the one of `names` that differs from it only in case, spaces, . _ or -."""
-    if name in list(names):
+    if name is None or name in list(names):
         return name
     matches = {other for other in names if _folded(other) == _folded(name)}
     return matches.pop() if len(matches) == 1 else name

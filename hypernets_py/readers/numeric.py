@@ -10,13 +10,13 @@ import pandas as pd
 from ..checks import listing, unique_names
 from ..errors import BadInput, log
 from .cells import MISSING_NUMBERS, with_numbers
-from .names import find_column, is_id_name
+from .names import find_column, has_row_names, is_id_name
 from .r_files import is_r_data, load_object
 from .source import Source, read_bytes, reading
 from .table import as_frame, parse_table
 
 # What R, readr and pandas call a column of row names when they read it back and save it again.
-_SAVED_ROW_NAMES = re.compile(r"X|\.\.\.1|Unnamed: 0|index|row[._]?names?", re.I)
+_SAVED_ROW_NAMES = re.compile(r"X|\.\.\.1|Unnamed: 0|index|[Rr]ow[._]?names?")
 _NEARLY_A_NUMBER = re.compile(
     r"(?!0\d+$)[^\w\s]{0,3} ?\d[\d.,\s']*(?:[eE][+-]?\d+)?(?: ?[^\w\s]{1,2}| \w{1,3})?"
 )
@@ -38,7 +38,7 @@ def read_numbers(
             if not isinstance(found, pd.DataFrame | np.ndarray):
                 return found
             return numeric_columns(as_frame(found), id, columns)
-        return numeric_columns(parse_table(data, **settings), id, columns)
+        return numeric_columns(parse_table(data, id=id, **settings), id, columns)
 
 
 def numeric_columns(
@@ -50,36 +50,39 @@ def numeric_columns(
     id = _obvious_id(table, chosen) if id is None else find_column(table, id, "id")
     if id is not None:
         table = table.set_index(id).rename_axis(None)
+    if table.empty:
+        raise BadInput("it has no numbers.")
     _refuse_total(table)
     names = [name for name in chosen or table.columns if name != id]
-    found = {name: _as_numbers(table[name], wanted=bool(chosen)) for name in names}
-    if not (kept := {name: values for name, values in found.items() if values is not None}):
+    if not (kept := [name for name in names if chosen or not _is_label(table[name])]):
         raise BadInput(
             f"it has no column of numbers; its columns are {listing(table.columns, 12)}."
         )
     if left_out := [name for name in names if name not in kept]:
         log.info("Left out what is not a measurement: column %s.", listing(left_out))
-    return pd.DataFrame(kept, index=table.index)
+    return pd.DataFrame({name: column_as_numbers(table[name]) for name in kept}, index=table.index)
 
 
 def _obvious_id(table: pd.DataFrame, chosen: list[Any]) -> Any:
-    """The first column, if it names the rows."""
-    if table.shape[1] < 2 or (name := table.columns[0]) in chosen:
-        return None
-    column = table[name]
-    if not column.is_unique or column.isna().any():
-        return None
-    if column.dtype.kind in "biuf":
-        counts_rows = np.array_equal(column - int(column.iloc[0] == 1), np.arange(len(column)))
-        names_rows = is_id_name(name) or (
-            counts_rows and name != "x" and _SAVED_ROW_NAMES.fullmatch(str(name))
-        )
-    else:
-        names_rows = is_id_name(name) or _share_like_numbers(column) < 0.5
-    if not names_rows:
-        return None
-    log.info("Using column %r as row names.", name)
-    return name
+    """The first column that names the rows, if they have no names yet."""
+    if table.shape[1] > 1 and not has_row_names(table):
+        for name, column in table.items():
+            if name not in chosen and _is_label(column) and column.is_unique and not column.hasnans:
+                log.info("Using column %r as row names.", name)
+                return name
+    return None
+
+
+def _is_label(column: pd.Series) -> bool:
+    """Whether a column is no measurement. A stray word must not cost a whole column."""
+    if is_id_name(column.name) or isinstance(column.dtype, pd.CategoricalDtype):
+        return True
+    if column.dtype.kind not in "biuf":
+        return _share_like_numbers(column) < 0.5
+    counts_rows = (column.diff().iloc[1:] == 1).all() and column.iloc[0] in (0, 1)
+    return bool(
+        column.isna().all() or (counts_rows and _SAVED_ROW_NAMES.fullmatch(str(column.name)))
+    )
 
 
 def _share_like_numbers(column: pd.Series) -> float:
@@ -87,26 +90,18 @@ def _share_like_numbers(column: pd.Series) -> float:
     return sum(bool(_NEARLY_A_NUMBER.fullmatch(cell)) for cell in cells) / max(1, len(cells))
 
 
-def _as_numbers(column: pd.Series, wanted: bool) -> Any:
-    """The values of a measurement, or None. A stray word must not cost a whole column."""
-    if not wanted and (is_id_name(column.name) or column.isna().all()):
-        return None
+def column_as_numbers(column: pd.Series) -> Any:
+    """A column that must be numeric, as floats."""
     if column.dtype.kind in "biuf":
         return column.to_numpy(float, na_value=np.nan)
-    is_factor = isinstance(column.dtype, pd.CategoricalDtype)
-    if not wanted and (is_factor or _share_like_numbers(column) < 0.5):
-        return None
-    return column_as_numbers(column)
-
-
-def column_as_numbers(column: pd.Series, decimal: str | None = None) -> Any:
-    """A column that must be numeric, as floats."""
     cells = column.astype(object).where(column.notna(), "").map(str).str.strip()
-    numbers = with_numbers(pd.DataFrame({f"{column.name} ": cells}), decimal).iloc[:, 0]
+    numbers = with_numbers(cells.to_frame()).iloc[:, 0]
     if numbers.dtype.kind in "biuf":
         return numbers.to_numpy(float)
     unfit = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").isna()
     unfit &= ~cells.isin(MISSING_NUMBERS)
+    if is_id_name(column.name) and not unfit.any():
+        return column_as_numbers(cells.rename("chosen"))
     row = int(np.argmax(unfit))
     cause = (
         f"has {cells.iloc[row]!r} in row {row + 1}, which is not a number"
@@ -117,6 +112,6 @@ def column_as_numbers(column: pd.Series, decimal: str | None = None) -> Any:
 
 
 def _refuse_total(table: pd.DataFrame) -> None:
-    for label in (table.index[-1], table.iloc[-1, 0]) if table.size else ():
+    for label in (table.index[-1], table.iloc[-1, 0]):
         if _TOTAL.fullmatch(str(label)):
             raise BadInput(f"its last row, {label!r}, looks like a summary; delete or rename it.")

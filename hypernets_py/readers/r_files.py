@@ -87,7 +87,7 @@ def _choose(found: dict[str, str], name: str | None, kinds: Collection[str] | No
     for wanted in (main, [kind for kind in others if kind != ".Random.seed"], others):
         fitting = [key for key, kind in candidates.items() if kind in wanted]
         if len(fitting) > 1:
-            raise BadInput(f"it holds {contents}; choose among {listing(fitting, 20)} with `name`.")
+            raise BadInput(f"it holds {contents}. Choose among {listing(fitting, 20)} with `name`.")
         if fitting:
             if name is None and len(found) > 1:
                 log.info("Using %s, of the objects %s.", fitting[0], contents)

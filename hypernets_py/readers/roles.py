@@ -7,7 +7,7 @@ import pandas as pd
 from ..checks import listing
 from ..errors import BadInput, log, warn
 from ..rbase.coerce import as_text
-from .names import find_column, is_id_name
+from .names import find_column, has_row_names, is_id_name
 from .numeric import column_as_numbers
 
 _SAMPLE_ROWS = 200
@@ -27,7 +27,7 @@ def text_roles(
     if id is not None:
         id = find_column(table, id, "id")
     column = _obvious_text(table, id) if column is None else find_column(table, column, "column")
-    if id is None and not _only_numbers_rows(table.index):
+    if id is None and has_row_names(table):
         log.info("Using the row names as ids.")
         id = "row.names"
         table = table.assign(**{id: as_text(table.index)})
@@ -86,7 +86,3 @@ def _obvious_text(table: pd.DataFrame, id: Any) -> Any:
         raise BadInput(f"Several columns hold text: {described}. Choose one with `column`.")
     log.info("Using column %r as the text.", names[0])
     return find_column(table, names[0], "column")
-
-
-def _only_numbers_rows(index: pd.Index) -> bool:
-    return index.dtype.kind in "iu" or bool(index.astype(str).str.fullmatch(r"0|[1-9]\d*").all())

@@ -116,6 +116,7 @@ def decode(data: bytes, encoding: str | None = None, label: str = "the file") ->
             raise BadInput("it is not UTF-8 or Windows-1252 text; give its `encoding`.")
         if used == "windows-1252":
             log.warning("Read %s as Windows-1252. If letters look wrong, give `encoding`.", label)
-    if "\0" in text:
+    # Fixed-width exports pad a few cells with NUL. In UTF-16, every other byte may be one.
+    if "\0" in text and text.count("\0") > len(text) / 20:
         raise BadInput("it is not text; if it is UTF-16, give `encoding` utf-16-le.")
-    return text
+    return text.replace("\0", "")

@@ -13,8 +13,9 @@ import pandas as pd
 from ..checks import choice, flag, whole
 from ..errors import BadInput
 from .cells import with_missing, with_numbers
-from .delimited import split_text
-from .layout import find_table
+from .delimited import delimited
+from .layout import Grid, find_table
+from .plain import read_plain
 from .r_files import is_r_data, load_object
 from .source import Source, decode, is_hidden, read_bytes, reading
 
@@ -98,25 +99,30 @@ def parse_table(
     decimal: str | None = None,
     skip: int | None = None,
     header: bool | None = None,
+    id: str | None = None,
 ) -> pd.DataFrame:
-    """The table in the bytes of any file but one of R's."""
+    """The table in the bytes of any file but one of R's. The column `id` stays text."""
     decimal = None if decimal is None else choice("decimal", decimal, (".", ","))
     header = None if header is None else flag("header", header)
     n_skipped = 0 if skip is None else whole("skip", skip, 0, 2**31)
-    if data.startswith(b"PAR1") and not data[4:16].isalnum() and b"\0" in data:
+    if data.startswith(b"PAR1") and b"\0" in data:
         return _parse_parquet(data)
     if _OTHER_FORMAT.match(data):
         raise BadInput("this format cannot be read; save the table as CSV, Excel or Parquet.")
+
+    def tidy(grid: Grid) -> pd.DataFrame:
+        table = find_table(grid, header, find_title=skip is None)
+        return with_missing(table) if as_text else with_numbers(table, decimal, grid.delimiter, id)
+
     if data.startswith(_WORKBOOK_MAGIC):
         from .workbook import split_workbook
 
-        grid = split_workbook(data, sheet, n_skipped)
-    elif _JSON_RECORDS.match(text := decode(data, encoding)):
+        return tidy(split_workbook(data, sheet, n_skipped, decimal or "."))
+    if _JSON_RECORDS.match(text := decode(data, encoding)):
         return _parse_json(text)
-    else:
-        grid = split_text(text, delimiter, n_skipped)
-    table = find_table(grid, header, find_title=skip is None)
-    return with_missing(table) if as_text else with_numbers(table, decimal, grid.delimiter)
+    file = delimited(text, delimiter, n_skipped)
+    table = read_plain(file, tidy, has_header=header is not False)
+    return tidy(file.split()) if table is None else table
 
 
 def as_frame(value: Any) -> pd.DataFrame:

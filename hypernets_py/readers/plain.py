@@ -1,0 +1,109 @@
+"""A shortcut for large files with nothing odd in them: pandas' parser is ten times faster.
+
+The general reader sees the first rows and so decides what each column is. At any sign that the
+rest would be read differently by it, the shortcut is abandoned.
+"""
+
+import dataclasses
+import io
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from .cells import MISSING_NUMBERS
+from .delimited import Delimited
+from .formulas import has_guarded_cells
+from .layout import Grid
+
+LEAST_SIZE = 100_000
+_FIRST_ROWS = re.compile(r'(?:(?:[^"\n]++|"[^"]*+")++\n){12}')
+# Before 3.1, pandas rounds the last digit loosely unless told otherwise.
+_EXACT = (
+    {"float_precision": "round_trip"}
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    else {}
+)
+
+
+def read_plain(
+    file: Delimited, tidy: Callable[[Grid], pd.DataFrame], has_header: bool
+) -> pd.DataFrame | None:
+    """``tidy(file.split())``, or None if the file is small or not plain."""
+    if len(file.text) < LEAST_SIZE or file.delimiter not in ",;\t|":
+        return None
+    if has_guarded_cells(file.text, file.delimiter):
+        return None
+    data = file.text.encode()
+    first_rows = _FIRST_ROWS.match(file.text)
+    if not first_rows or not _quotes_enclose_cells(data, file.delimiter):
+        return None
+    try:
+        grid = dataclasses.replace(file, text=first_rows[0]).split()
+        if not _is_bare_table(grid):
+            return None
+        start = tidy(grid)
+        table = _read_like(start, data, grid, has_header)
+    except (ValueError, OverflowError):  # Ours or pandas'. The general reader will name the cause.
+        return None
+    return table if table is not None and table.iloc[: len(start)].equals(start) else None
+
+
+def _is_bare_table(grid: Grid) -> bool:
+    header = grid.rows[0]
+    is_even = all(len(row) == len(header) > 1 for row in grid.rows)
+    return is_even and all(map(str.strip, header[1:])) and not header[0].startswith("#")
+
+
+def _quotes_enclose_cells(data: bytes, delimiter: str) -> bool:
+    """pandas forgives a stray quote, and then takes several rows for one cell."""
+    if b'"' not in data:
+        return True
+    codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
+    return quotes.size % 2 == 0 and bool(np.isin(outside, list(f'"\r\n{delimiter}'.encode())).all())
+
+
+def _read_like(
+    start: pd.DataFrame, data: bytes, grid: Grid, has_header: bool
+) -> pd.DataFrame | None:
+    kinds = [dtype.kind for dtype in start.dtypes]
+    has_row_names = not isinstance(start.index, pd.RangeIndex)
+    kinds = ["O"] * has_row_names + kinds
+    if len(kinds) != len(grid.rows[0]) or start.isna().all().any():
+        return None
+    if "i" in kinds and _has_leading_zeros(data, str(grid.delimiter)):
+        return None
+    types = {"f": np.float64, "i": np.int64, "b": bool}
+    table = pd.read_csv(
+        io.BytesIO(data),
+        sep=grid.delimiter,
+        decimal="," if grid.delimiter == ";" else ".",
+        header=None,
+        skiprows=int(has_header),
+        dtype={j: types.get(kind, str) for j, kind in enumerate(kinds)},
+        keep_default_na=False,
+        na_values={j: MISSING_NUMBERS for j, kind in enumerate(kinds) if kind == "f"},
+        **_EXACT,
+    )
+    for j, kind in enumerate(kinds):
+        if kind not in types:
+            cells = table[j].str.strip()
+            table[j] = cells if has_row_names and j == 0 else cells.mask(cells == "")
+    integers = table.select_dtypes("integer").to_numpy()
+    # A footnote, an empty row and a short one all end in an empty cell.
+    is_odd = table.iloc[:, -1].hasnans or (np.abs(integers) >= 1e15).any()
+    if is_odd or (has_header and (table.iloc[:, -1] == grid.rows[0][-1].strip()).any()):
+        return None
+    if has_row_names:
+        table = table.set_index(0).rename_axis(None)
+    return table.set_axis(start.columns, axis=1)
+
+
+def _has_leading_zeros(data: bytes, delimiter: str) -> bool:
+    codes = np.frombuffer(data, np.uint8)
+    before, after = codes[:-2], codes[2:]
+    starts_cell = (before == ord(delimiter)) | (before == ord("\n")) | (before == ord('"'))
+    return bool((starts_cell & (codes[1:-1] == ord("0")) & (after - ord("0") < 10)).any())
