@@ -54,7 +54,7 @@ def install_r(prefix: Path, r_version: str = R_VERSION, also: Sequence[str] = ()
     elif prefix.exists() and any(prefix.iterdir()):
         raise FileExistsError(f"{prefix} is in use; choose a new or empty folder.")
     prefix.mkdir(parents=True, exist_ok=True)
-    receipt.write_text("")  # Marks the folder as ours, so that an interrupted run can resume.
+    receipt.touch()  # Marks the folder as ours, so that an interrupted run can resume.
     print(f"Fetching R {r_version} from conda-forge into {prefix} (about 2 GB).", file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         python = python_in(Path(folder))
@@ -71,6 +71,7 @@ async def _solve_and_install(prefix: str, specs: list[str]) -> None:
     records = await rattler.solve(
         ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
     )
+    Path(prefix, _RECEIPT).write_text("")  # Until here, an earlier installation is intact.
     await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
 
 
