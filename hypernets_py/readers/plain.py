@@ -18,6 +18,7 @@ from .formulas import has_guarded_cells
 from .layout import Grid
 
 LEAST_SIZE = 100_000
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _FIRST_ROWS = re.compile(r'(?:(?:[^"\n]++|"[^"]*+")++\n){12}')
 # Before 3.1, pandas rounds the last digit loosely unless told otherwise.
 _EXACT = (
@@ -45,7 +46,7 @@ def read_plain(
             return None
         start = tidy(grid)
         table = _read_like(start, data, grid, has_header)
-    except (ValueError, OverflowError):  # Ours or pandas'. The general reader will name the cause.
+    except ValueError:  # Ours or pandas'. The general reader will name the cause.
         return None
     return table if table is not None and table.iloc[: len(start)].equals(start) else None
 
@@ -74,9 +75,8 @@ def _read_like(
     kinds = ["O"] * has_row_names + kinds
     if len(kinds) != len(grid.rows[0]) or start.isna().all().any():
         return None
-    if "i" in kinds and _has_leading_zeros(data, str(grid.delimiter)):
-        return None
-    types = {"f": np.float64, "i": np.int64, "b": bool}
+    # Integers are read as text, so that their spellings can be checked: 007 is an id.
+    types = {"f": np.float64, "i": object, "b": bool}
     table = pd.read_csv(
         io.BytesIO(data),
         sep=grid.delimiter,
@@ -88,22 +88,22 @@ def _read_like(
         na_values={j: MISSING_NUMBERS for j, kind in enumerate(kinds) if kind == "f"},
         **_EXACT,
     )
-    for j, kind in enumerate(kinds):
-        if kind not in types:
-            cells = table[j].str.strip()
-            table[j] = cells if has_row_names and j == 0 else cells.mask(cells == "")
-    integers = table.select_dtypes("integer").to_numpy()
+    columns = [_finished(table[j], kind) for j, kind in enumerate(kinds)]
     # A footnote, an empty row and a short one all end in an empty cell.
-    is_odd = table.iloc[:, -1].hasnans or (np.abs(integers) >= 1e15).any()
-    if is_odd or (has_header and (table.iloc[:, -1] == grid.rows[0][-1].strip()).any()):
+    if columns[-1].hasnans or (has_header and (columns[-1] == grid.rows[0][-1].strip()).any()):
         return None
-    if has_row_names:
-        table = table.set_index(0).rename_axis(None)
+    index = pd.Index(columns.pop(0).fillna("")).rename(None) if has_row_names else None
+    table = pd.DataFrame({j: column.array for j, column in enumerate(columns)}, index, copy=False)
     return table.set_axis(start.columns, axis=1)
 
 
-def _has_leading_zeros(data: bytes, delimiter: str) -> bool:
-    codes = np.frombuffer(data, np.uint8)
-    before, after = codes[:-2], codes[2:]
-    starts_cell = (before == ord(delimiter)) | (before == ord("\n")) | (before == ord('"'))
-    return bool((starts_cell & (codes[1:-1] == ord("0")) & (after - ord("0") < 10)).any())
+def _finished(column: pd.Series, kind: str) -> pd.Series:
+    if kind == "i":
+        codes, spellings = pd.factorize(column.to_numpy())
+        if codes.min() < 0 or not all(map(_INTEGER.fullmatch, spellings)):
+            raise ValueError("A later cell is no integer.")
+        return pd.Series(spellings.astype(np.int64)[codes])
+    if kind in "fb":
+        return column
+    cells = column.str.strip()
+    return cells.mask(cells == "")

@@ -216,7 +216,8 @@ def outcome(content, **arguments):
     return table.to_csv(), table.dtypes.tolist(), [str(warning.message) for warning in caught]
 
 
-CELLS = ["", " x ", "007", "NA", "null", "1,5", "1e3", "0.30000000000000004", "'=a", '"a""b"', '"a', 'a"', '"a"b', "doc", "é\u00a0", "TRUE", "-inf", "1" * 17, "\n"]  # fmt: skip
+CELLS = ["", " x ", "007", "NA", "null", "1,5", "1e3", "0.30000000000000004", "'=a"]
+CELLS += ['"a""b"', '"a', 'a"', '"a"b', "doc", "é\u00a0", "TRUE", "-inf", "1" * 17, "\n"]
 
 
 @pytest.mark.parametrize("as_text", [False, True])
