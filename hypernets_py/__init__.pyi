@@ -46,5 +46,13 @@ from .rbase.random import RRandom as RRandom
 from .readers.demo import demo_corpus as demo_corpus
 from .readers.r_files import read_r as read_r
 from .readers.table import read_table as read_table
+from .temis.clusters import create_clusters as create_clusters
+from .temis.clusters import describe_clusters as describe_clusters
+from .temis.description import ClusterDescription as ClusterDescription
+from .temis.dissimilarity import corpus_dissimilarity as corpus_dissimilarity
+from .temis.matrix import DocumentTermMatrix as DocumentTermMatrix
+from .temis.terms import specific_terms as specific_terms
+from .temis.tree import CorpusTree as CorpusTree
+from .temis.tree import corpus_clust as corpus_clust
 
 __version__: str

@@ -24,11 +24,15 @@ _SMALLEST_NORMAL = float(np.finfo(float).tiny)
 FEWER_ROWS = "Use a sample of the rows, or `kmeans`, which needs no distance matrix."
 
 
+def require_distances(n: int, instead: str = FEWER_ROWS) -> None:
+    """Refuse, suggesting `instead`, unless the distances between `n` rows fit in memory."""
+    require_memory(4 * n * (n - 1), f"The distance matrix of {n:,} rows", instead)
+
+
 def empty_distances(n: int, instead: str = FEWER_ROWS) -> Floats:
-    """Room for the distances between `n` rows, or a refusal that suggests `instead`."""
-    n_pairs = n * (n - 1) // 2
-    require_memory(8 * n_pairs, f"The distance matrix of {n:,} rows", instead)
-    return np.empty(n_pairs)
+    """Room for the distances between `n` rows."""
+    require_distances(n, instead)
+    return np.empty(n * (n - 1) // 2)
 
 
 @inline_kernel

@@ -1,0 +1,1 @@
+"""The R package temis: cluster documents by their terms, and describe the clusters."""
