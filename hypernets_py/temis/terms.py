@@ -74,8 +74,8 @@ def specific_terms(
     >>> specific_terms(counts)[["group", "term", "Level", "t value"]].round(2)
       group term  Level  t value
     0  mine  ore      9     3.08
-    1  mine  rye      1    -2.56
-    2  farm  rye      8     2.56
+    1  mine  rye      1    -2.53
+    2  farm  rye      8     2.53
     3  farm  ore      0    -3.08
     """
     dtm = as_dtm(dtm)

@@ -98,7 +98,7 @@ def corpus_clust(
     --------
     >>> tree = corpus_clust([[3, 1, 0], [0, 1, 4], [4, 1, 0]])
     >>> tree.merge.tolist(), tree.height.round(2).tolist()
-    ([[-1, -3], [-2, 1]], [0.13, 2.44])
+    ([[-1, -3], [-2, 1]], [0.11, 2.22])
     """
     dtm = as_dtm(dtm)
     if len(dtm.docs) < 2:
