@@ -3,13 +3,23 @@
 import os
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from hypernets_py.errors import RNotFound
 
 
 def pytest_addoption(parser):
     group = parser.getgroup("hypernets-py")
     group.addoption(
         "--without-r", action="store_true", help="leave out tiers 2 to 4, which need live R"
+    )
+    group.addoption(
+        "--without-package",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="skip the tests that need this R package",
     )
     group.addoption(
         "--sweep",
@@ -36,3 +46,15 @@ def pytest_configure(config):
         suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
     )
     settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A missing R or R package fails a test, unless an option says that it is meant."""
+    try:
+        return (yield)
+    except RNotFound as error:
+        excused = item.config.getoption("without_package")
+        if item.config.getoption("without_r") or any(f"‘{name}’" in str(error) for name in excused):
+            pytest.skip(str(error))
+        raise

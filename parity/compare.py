@@ -31,6 +31,14 @@ def assert_same(got, want, where="", iterative=False, tolerance=TOLERANCE):
         _assert_same_cells(_plain(got), _plain(want), where, tolerance)
 
 
+def is_same(got, want, iterative=False):
+    try:
+        assert_same(got, want, iterative=iterative)
+    except AssertionError:
+        return False
+    return True
+
+
 def _plain(values):
     return np.array(values.toarray() if sparse.issparse(values) else values, dtype=object)
 

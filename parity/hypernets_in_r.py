@@ -38,3 +38,21 @@ def warned(r):
     """The package's own warning classes from the last call."""
     classes = {name for warning in r.warnings for name in warning.classes}
     return {name for name in classes if name.startswith("hypernets_")}
+
+
+def rearranged(r, function, arguments, times=60):
+    """R's results on `hg` with its hyperedges in other orders, which changes only rounding."""
+    code = """
+    cells <- hg_get(hg, what = "memberships")
+    if (identical(arguments$edge_weights, "idf")) {
+      arguments$edge_weights <- hg_get(hg, what = "vocabulary")$idf
+    }
+    set.seed(attempt)
+    places <- sample(ncol(hg$incidence))
+    cells$hyperedge <- sprintf("%07d", match(cells$hyperedge, colnames(hg$incidence)[places]))
+    if (length(arguments$edge_weights) > 1) arguments$edge_weights <- arguments$edge_weights[places]
+    sparse <- attempt %% 2 == 0 && !identical(arguments$algorithm, "symnmf")
+    same <- group_hypergraph(cells, "node", "hyperedge", "weight", sparse = sparse)
+    do.call(verb, c(list(same), arguments))"""
+    for attempt in range(times):
+        yield r.run(code, verb=function, arguments=arguments, attempt=attempt)

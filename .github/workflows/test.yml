@@ -19,7 +19,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        r: ["4.5", "4.1"]
+        include:
+          - r: "4.5"
+          - r: "4.1"
+            options: --without-package tm
     steps:
       - uses: actions/checkout@v4
         with:
@@ -27,7 +30,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: python run.py test --r-version ${{ matrix.r }} ${{ github.event_name == 'schedule' && '--sweep' || '' }}
+      - run: >-
+          python run.py test --r-version ${{ matrix.r }} ${{ matrix.options }}
+          ${{ github.event_name == 'schedule' && '--sweep' || '' }}
 
   demo:
     name: Demo on Python ${{ matrix.python }}

@@ -6,6 +6,7 @@ installed. It also runs as a script, in a throwaway environment that has py-ratt
 
 from __future__ import annotations
 
+import argparse
 import os
 import subprocess
 import sys
@@ -14,8 +15,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 R_VERSION = "4.5"
-R_PACKAGES = ("ca", "cluster", "fpc", "jsonlite", "matrix", "rspectra", "snowballc", "tm")
+R_PACKAGES = ("ca", "cluster", "fpc", "jsonlite", "Matrix", "RSpectra", "SnowballC", "tm")
 _RECEIPT = "hypernets-py-packages.txt"
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """The options that choose an R, on ``run.py`` and on ``hypernets-py install-r``."""
+    parser.add_argument(
+        "--r-version",
+        metavar="VERSION",
+        default=R_VERSION,
+        help="4.1 or later (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--without-package",
+        action="append",
+        choices=R_PACKAGES,
+        default=[],
+        help="leave out an R package that has no build for that version",
+    )
 
 
 def default_prefix() -> Path:
@@ -39,14 +57,16 @@ def is_installed(prefix: Path) -> bool:
     return receipt.is_file() and bool(receipt.read_text())
 
 
-def install_r(prefix: Path, r_version: str = R_VERSION, also: Sequence[str] = ()) -> bool:
-    """Install R and the conda-forge packages `also` in `prefix`. False if they are there already.
+def install_r(
+    prefix: Path, r_version: str = R_VERSION, without: Sequence[str] = (), also: Sequence[str] = ()
+) -> bool:
+    """Install R in `prefix`, and return False if it was there already.
 
-    Raises `FileExistsError` if the folder holds something else, and
-    `subprocess.CalledProcessError` if a step fails.
+    `without` names R packages to leave out, and `also` further conda-forge packages. Raises
+    `FileExistsError` if the folder holds something else, and `CalledProcessError` if a step fails.
     """
     specs = ["python=3.11", "pip", "rpy2", f"r-base={r_version}"]
-    specs += [*(f"r-{package}" for package in R_PACKAGES), *also]
+    specs += [*(f"r-{package.lower()}" for package in R_PACKAGES if package not in without), *also]
     receipt, wanted = prefix / _RECEIPT, "\n".join(specs)
     if receipt.is_file():
         if receipt.read_text() == wanted:

@@ -12,16 +12,11 @@ import subprocess
 from ..audit import r_install
 from ..errors import RNotFound
 
-EXAMPLES = ("", "--r-version 4.1")
+EXAMPLES = ("", "--r-version 4.4")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--r-version",
-        metavar="VERSION",
-        default=r_install.R_VERSION,
-        help="4.1 or later (default: %(default)s)",
-    )
+    r_install.add_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -29,7 +24,7 @@ def run(options: argparse.Namespace) -> int:
 
     prefix = r_install.default_prefix()
     try:
-        r_install.install_r(prefix, options.r_version)
+        r_install.install_r(prefix, options.r_version, options.without_package)
     except subprocess.CalledProcessError:
         raise RNotFound(
             "R could not be fetched; see the message above. Check the version, and that "
