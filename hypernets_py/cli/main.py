@@ -24,6 +24,7 @@ from .messages import PROGRAM, messages_to_stderr
 COMMANDS = (
     "stability",
     "cluster",
+    "clusterboot",
     "install-r",
 )
 

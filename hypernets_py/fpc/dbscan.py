@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..checks import Bools, Floats, Ints, number, whole
+from ..errors import BadInput
 from ..rbase.dist import Dist
 from ..rbase.unported import refuse_unported
 from ..results import Result
@@ -56,7 +57,8 @@ class DbscanMethod(Method):
     def prepare(self, data: Any, distances: bool) -> Floats | Dist:
         if not distances:
             return self.scaling.check(checked_points(data))
-        refuse_unported("dbscanCBI", ["scale, for distances"] * self.scaling.active)
+        if self.scaling.active:
+            raise BadInput("Distances have no columns to standardise; leave `scale` out.")
         return checked_distances(data)
 
     def fit(self, data: Floats | Dist, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:

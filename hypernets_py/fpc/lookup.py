@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import listing
 from ..errors import BadInput
 from ..rbase.unported import refuse_unported
 from .dbscan import DbscanMethod, dbscanCBI
@@ -55,7 +54,7 @@ def find_method(
     refuse_unported(name, [option for option in options if option not in defaults])
     options = defaults | options
     if missing := [option for option, value in options.items() if value is inspect.Parameter.empty]:
-        raise BadInput(f"{name} needs {listing(missing)}; pass that next to `clustermethod`.")
+        raise BadInput(f"{name} needs `{'` and `'.join(missing)}`; pass it with `clustermethod`.")
     method = _METHODS[clustermethod](**options)
     if centroidname not in (None, method.centroid_field):
         raise BadInput(

@@ -123,10 +123,11 @@ class Halves(_PredictionRuns):
             self._orders[index // 2] = self.generator.draw(self.n, self.n)
         k, order = self.place(index)[0], self._orders[index // 2]
         first, second = order[: self.n // 2], order[self.n // 2 :]
-        return k, [self.part(k, second, first) if index % 2 else self.part(k, first, second)]
+        rows, others = (second, first) if index % 2 else (first, second)
+        return k, [self.part(k, rows, np.sort(others))]  # Ties are broken in row order.
 
     def record(self, index: int, task: tuple[int, list[_Part]], outcome: list[_Labelled]) -> None:
-        labels, predicted = outcome[0].labels, self.settle(outcome[0])
+        labels, predicted = outcome[0].labels[task[1][0].rows.argsort()], self.settle(outcome[0])
         if index % 2 == 0:
             self._first_half = labels, predicted
             return

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from ..checks import listing
 from ..errors import BadInput
 
 
@@ -10,6 +9,6 @@ def refuse_unported(function: str, options: Collection[str]) -> None:
     """Name the keyword arguments that `function` was given and does not have."""
     if options:
         raise BadInput(
-            f"{function} has no option {listing(options)}: it is misspelt, or not ported from R. "
-            f"See help(hypernets_py.{function}) for the options that exist."
+            f"{function} does not take `{'`, `'.join(options)}`: it is misspelt, belongs to another "
+            "method, or is not ported from R. Leave it out."
         )
