@@ -5,10 +5,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from ..errors import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -18,16 +21,24 @@ def kernel(function: Function) -> Function:
     gives inf or NaN, as in R. The cache notices edits only to the kernel's own file, so delete
     the ``*.nbi`` files after editing a kernel that another module's kernels call.
     """
-    return _compile(function, inline="never")
+    return _cached(function, _nrt=True)
 
 
 def inline_kernel(function: Function) -> Function:
     """A kernel that is pasted into its callers, for small helpers in hot loops."""
-    return _compile(function, inline="always")
+    return _cached(function, inline="always")
 
 
-def _compile(function: Function, inline: str) -> Function:
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "inline": inline}
+def hot_kernel(function: Function) -> Function:
+    """A helper for kernels only, which allocates nothing and is pasted into its callers.
+
+    It keeps no reference counts: they are atomic, and would dominate a loop this tight.
+    """
+    return cast(Function, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    options |= _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the package nor the user's cache folder is writable.

@@ -1,0 +1,1 @@
+"""Speed, as ratios against R or the fastest Python peer in the same run."""

@@ -1,0 +1,31 @@
+"""Values as text, the way R's ``as.character`` writes them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def as_text(values: Iterable[Any]) -> list[str | None]:
+    """Each value as text, or None where it is missing.
+
+    A whole number is written as R writes an integer (``7``, never ``7.0``), because pandas
+    holds integers as floats once one of them is missing.
+    """
+    items = values.tolist() if isinstance(values, np.ndarray | pd.Series | pd.Index) else values
+    return [item if type(item) is str else _one_as_text(item) for item in items]
+
+
+def _one_as_text(value: Any) -> str | None:
+    if pd.isna(value) is True:
+        return None
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float | np.floating):
+        if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
+        return f"{value:.15g}".replace("inf", "Inf")
+    if isinstance(value, pd.Timestamp) and value == value.normalize():
+        return str(value.date())
+    return str(value)

@@ -1,0 +1,71 @@
+"""The k-means of Lloyd (1957) and of MacQueen (1967), in which points follow the nearest mean."""
+
+import numpy as np
+
+from ...checks import Floats
+from ...runtime import lanes
+from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.lanes import WIDTH
+from .hartigan_wong import CONVERGED, OUT_OF_ITERATIONS
+from .screen import (
+    Clusters,
+    Points,
+    assign,
+    exact_nearest,
+    nearest_centres,
+    recentre,
+    set_centre,
+    start_from,
+)
+
+
+@kernel
+def nearest_mean(
+    points: Points, clusters: Clusters, start: Floats, iter_max: int, one_by_one: bool
+) -> tuple[int, int]:
+    """Fit from the centres `start`. Returns R's iter and ifault.
+
+    MacQueen moves the centres `one_by_one`, after each point, and Lloyd after each pass. For
+    Lloyd alone, R counts the first assignment as an iteration.
+    """
+    start_from(points, clusters, start)
+    assign(points, clusters)
+    recentre(points, clusters)
+    for iteration in range(1 if one_by_one else 2, iter_max + 1):
+        if not (_macqueen_pass(points, clusters) if one_by_one else assign(points, clusters)):
+            return iteration, CONVERGED
+        if not one_by_one:
+            recentre(points, clusters)
+    return iter_max + 1, OUT_OF_ITERATIONS
+
+
+@hot_kernel
+def _macqueen_pass(points: Points, clusters: Clusters) -> bool:
+    i, changed = 0, False
+    while i < points.n:
+        first = i & -WIDTH
+        target, certain = nearest_centres(points, clusters, first)
+        settled = certain & (target == lanes.load(clusters.own, first))
+        lane = lanes.first_lane((-1 << (i - first)) & ~settled)
+        i = first + lane
+        if lane == WIDTH or i >= points.n:
+            continue
+        to = int(lanes.lane(target, lane))
+        if not certain >> lane & 1:
+            to = exact_nearest(points, clusters, i, clusters.centres, -1)
+        if to != clusters.own[i]:
+            _shift_centre(points, clusters, int(clusters.own[i]), i, np.int64(-1))
+            _shift_centre(points, clusters, to, i, np.int64(1))
+            clusters.own[i], changed = to, True
+        i += 1
+    return changed
+
+
+@hot_kernel
+def _shift_centre(points: Points, clusters: Clusters, cluster: int, i: int, change: int) -> None:
+    clusters.sizes[cluster] += change
+    divisor = lanes.spread(change * float(clusters.sizes[cluster]))
+    for column in range(0, points.d, WIDTH):
+        centre = lanes.load(clusters.centres, cluster * clusters.stride + column)
+        pull = (lanes.load(points.exact, i * points.d + column) - centre) / divisor
+        set_centre(points, clusters, cluster, column, centre + pull)

@@ -1,0 +1,225 @@
+"""The single-precision screen that makes k-means fast without changing a decision.
+
+Eight points are compared with every centre at once, in single precision, with a bound on the
+error. A comparison that is clear by more than that bound would come out the same in R's
+arithmetic. Only the close calls are then made in R's arithmetic, operation for operation.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...checks import Floats, Ints
+from ...runtime import lanes
+from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.lanes import WIDTH, Lanes
+
+Singles = NDArray[np.float32]
+
+
+class Points(NamedTuple):
+    """The data, exact and rough. Rough values are centred and scaled to lie in the unit ball."""
+
+    n: int
+    d: int
+    exact: Floats  # Row after row, with room to read whole lanes past the end.
+    rough: Singles  # Blocks of eight points; within a block, column after column.
+    origin: Floats
+    scale: float
+    error: float  # How far a gap between two rough distances can be from the true one.
+    spread: float  # The rough total sum of squares.
+
+
+class Clusters(NamedTuple):
+    """A fit in progress. Rows of centres are padded to whole lanes."""
+
+    k: int
+    stride: int
+    centres: Floats
+    rough: Singles
+    sizes: Ints
+    leave: Singles  # What a squared distance is multiplied by for a point's own cluster,
+    join: Singles  # and for any other.
+    own: Singles  # Each point's cluster, as a float so that it fits in lanes.
+
+
+def prepare(x: Floats) -> Points:
+    """Lay out the rows of `x`. One layout serves every k and start."""
+    n, d = x.shape
+    exact = np.zeros(n * d + WIDTH)
+    exact[: n * d] = x.ravel()
+    rough, origin = np.zeros(lanes.padded(n) * d, np.float32), np.zeros(lanes.padded(d))
+    return Points(n, d, exact, rough, origin, *_fill_rough(x, rough, origin))
+
+
+@kernel
+def _fill_rough(x: Floats, rough: Singles, origin: Floats) -> tuple[float, float, float]:
+    n, d = x.shape
+    for i in range(n):
+        for j in range(d):
+            origin[j] += x[i, j]
+    offset = radius = spread = 0.0
+    for j in range(d):
+        origin[j] /= n
+        offset += origin[j] * origin[j]
+    for i in range(n):
+        square = 0.0
+        for j in range(d):
+            square += (x[i, j] - origin[j]) * (x[i, j] - origin[j])
+        radius = square if square > radius else radius
+        spread += square
+    # Near overflow, or far from zero for its spread, R's own rounding decides: screen nothing.
+    if not (1e-200 < radius < 1e200 and offset < 1e10 * radius):
+        return 0.0, math.inf, 0.0
+    scale = 1 / math.sqrt(radius)
+    for i in range(n):
+        for j in range(d):
+            rough[(i // WIDTH * d + j) * WIDTH + i % WIDTH] = (x[i, j] - origin[j]) * scale
+    return scale, (d + 16) * 2.0**-22, spread / radius
+
+
+def new_clusters(points: Points, k: int) -> Clusters:
+    """Work space for one thread."""
+    stride = lanes.padded(points.d)
+    return Clusters(
+        k,
+        stride,
+        centres=np.zeros(k * stride),
+        rough=np.zeros(k * stride, np.float32),
+        sizes=np.zeros(k, np.int64),
+        leave=np.ones(k, np.float32),
+        join=np.ones(k, np.float32),
+        own=np.zeros(lanes.padded(points.n), np.float32),
+    )
+
+
+@hot_kernel
+def set_centre(points: Points, clusters: Clusters, cluster: int, column: int, to: Lanes) -> None:
+    """Write eight coordinates of a centre, and their rough copy."""
+    at = cluster * clusters.stride + column
+    lanes.store(clusters.centres, at, to)
+    rough = (to - lanes.load(points.origin, column)) * lanes.spread(points.scale)
+    lanes.store(clusters.rough, at, rough)
+
+
+@hot_kernel
+def rough_squares(points: Points, clusters: Clusters, first: int, cluster: int) -> Lanes:
+    """Squared distances from the block that starts at point `first` to one centre."""
+    squares = lanes.spread(np.float32(0))
+    block, centre = first * points.d, cluster * clusters.stride
+    for j in range(points.d):
+        gap = lanes.load(points.rough, block + WIDTH * j) - lanes.load_one(
+            clusters.rough, centre + j
+        )
+        squares = lanes.multiply_add(gap, gap, squares)
+    return squares
+
+
+@hot_kernel
+def screen(
+    points: Points, clusters: Clusters, first: int, own: Lanes
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Root costs for a block: of staying, of the best move and of the next best; and the best."""
+    never = lanes.spread(np.float32(np.inf))
+    stay, best, next_best = never, never, never
+    label = target = lanes.spread(np.float32(0))
+    for cluster in range(clusters.k):
+        squares = rough_squares(points, clusters, first, cluster)
+        stay = lanes.where(own == label, squares * lanes.load_one(clusters.leave, cluster), stay)
+        cost = lanes.where(own == label, never, squares * lanes.load_one(clusters.join, cluster))
+        target = lanes.where(cost < best, label, target)
+        next_best = lanes.smaller(lanes.larger(best, cost), next_best)
+        best = lanes.smaller(cost, best)
+        label += lanes.spread(np.float32(1))
+    return lanes.root(stay), lanes.root(best), lanes.root(next_best), target
+
+
+@hot_kernel
+def lead(points: Points, low: Lanes, high: Lanes) -> Lanes:
+    """The least by which the true `high` exceeds the true `low`."""
+    error = lanes.spread(np.float32(points.error))
+    return high * (lanes.spread(np.float32(1)) - error) - low - error
+
+
+@hot_kernel
+def clearly_below(points: Points, low: Lanes, high: Lanes) -> int:
+    """The lanes in which R, too, would find `low` below `high`."""
+    return lead(points, low, high) > lanes.spread(np.float32(0))
+
+
+@hot_kernel
+def exact_square(points: Points, i: int, centres: Floats, at: int) -> float:
+    """R's squared distance from point `i` to the centre stored from `at`: column by column."""
+    square = 0.0
+    for j in range(points.d):
+        gap = points.exact[i * points.d + j] - centres[at + j]
+        square += gap * gap
+    return square
+
+
+@hot_kernel
+def exact_nearest(points: Points, clusters: Clusters, i: int, centres: Floats, but: int) -> int:
+    """The first of the nearest centres, other than `but`."""
+    nearest, least = int(but == 0), math.inf
+    for cluster in range(clusters.k):
+        square = exact_square(points, i, centres, cluster * clusters.stride)
+        if square < least and cluster != but:
+            nearest, least = cluster, square
+    return nearest
+
+
+@hot_kernel
+def nearest_centres(points: Points, clusters: Clusters, first: int) -> tuple[Lanes, int]:
+    """The nearest centre of each point of a block, and the lanes where that is certain."""
+    _, best, next_best, target = screen(points, clusters, first, lanes.spread(np.float32(-1)))
+    return target, clearly_below(points, best, next_best)
+
+
+@kernel
+def start_from(points: Points, clusters: Clusters, centres: Floats) -> None:
+    """Begin a fit at the given centres, laid out as ``clusters.centres`` is."""
+    for cluster in range(clusters.k):
+        clusters.leave[cluster] = clusters.join[cluster] = 1
+        for column in range(0, points.d, WIDTH):
+            to = lanes.load(centres, cluster * clusters.stride + column)
+            set_centre(points, clusters, cluster, column, to)
+
+
+@kernel
+def assign(points: Points, clusters: Clusters) -> bool:
+    """Give each point to its nearest centre. Says whether any point changed cluster."""
+    changed = 0
+    for first in range(0, points.n, WIDTH):
+        before = lanes.load(clusters.own, first)
+        target, certain = nearest_centres(points, clusters, first)
+        lanes.store(clusters.own, first, target)
+        if certain != lanes.ALL_LANES or first + WIDTH > points.n:
+            for i in range(first, first + WIDTH):
+                if i >= points.n:
+                    clusters.own[i] = 0
+                elif not (certain >> (i - first)) & 1:
+                    clusters.own[i] = exact_nearest(points, clusters, i, clusters.centres, -1)
+        changed |= (lanes.load(clusters.own, first) == before) ^ lanes.ALL_LANES
+    return changed != 0
+
+
+@kernel
+def recentre(points: Points, clusters: Clusters) -> None:
+    """Count the clusters and move each centre to its mean, adding in row order."""
+    for at in range(clusters.centres.size):
+        clusters.centres[at] = 0.0
+    for cluster in range(clusters.k):
+        clusters.sizes[cluster] = 0
+    for column in range(0, points.d, WIDTH):
+        for i in range(points.n):
+            cluster = np.uint32(clusters.own[i])
+            clusters.sizes[cluster] += column == 0
+            at = cluster * clusters.stride + column
+            row = lanes.load(points.exact, i * points.d + column)
+            lanes.store(clusters.centres, at, lanes.load(clusters.centres, at) + row)
+        for cluster in range(clusters.k):
+            sums = lanes.load(clusters.centres, cluster * clusters.stride + column)
+            size = lanes.spread(float(clusters.sizes[cluster]))
+            set_centre(points, clusters, cluster, column, sums / size)

@@ -1,0 +1,65 @@
+"""Read a corpus argument: a table with a text column, or a vector of texts, named or not."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ..checks import as_list, column_of, listing, unique_names
+from ..errors import BadInput
+from .coerce import as_text
+
+
+class Corpus(NamedTuple):
+    """Documents in their given order. A missing text is empty."""
+
+    ids: list[str]
+    texts: list[str]
+    metadata: pd.DataFrame
+
+
+def as_corpus(x: Any, column: Any = None, id: Any = None) -> Corpus:
+    """Check and unpack `x`. Ids default to ``doc_1``, ``doc_2``, ..."""
+    names: Any = None
+    metadata = None
+    if isinstance(x, pd.DataFrame):
+        if column is None:
+            raise BadInput(f"Name the text column with `column`: one of {listing(x.columns, 12)}.")
+        values = column_of(x, column, "column").tolist()
+        names = None if id is None else column_of(x, id, "id")
+        metadata = x.loc[:, [name not in (column, id) for name in x.columns]].reset_index(drop=True)
+    elif column is not None or id is not None:
+        raise BadInput("`column` and `id` apply to a DataFrame; leave them out for plain texts.")
+    elif isinstance(x, Mapping):
+        names, values = list(x), list(x.values())
+    elif isinstance(x, pd.Series):
+        # Row numbers, such as a filtered table leaves behind, are not names.
+        numbered = x.index.dtype.kind in "iu" and x.index.name is None
+        names, values = None if numbered else x.index, x.tolist()
+    elif isinstance(x, Iterable):
+        values = as_list(x)
+    else:
+        raise BadInput(f"The texts must be a DataFrame, list, dict or Series, not {x!r}.")
+
+    if metadata is None:
+        metadata = pd.DataFrame(index=pd.RangeIndex(len(values)))
+    ids = [f"doc_{i}" for i in range(1, len(values) + 1)] if names is None else _ids(names)
+    return Corpus(ids, _texts(values, ids), metadata)
+
+
+def _ids(names: Any) -> list[str]:
+    ids = as_text(names)
+    if absent := [row for row, name in enumerate(ids, 1) if not name]:
+        raise BadInput(f"Document ids are missing in row {listing(absent)}; give each one an id.")
+    unique_names("Document ids", ids)
+    return [name for name in ids if name]
+
+
+def _texts(values: list[Any], ids: list[str]) -> list[str]:
+    for name, value in zip(ids, values, strict=True):
+        if not isinstance(value, str) and pd.isna(value) is not True:
+            raise BadInput(
+                f"Document {name!r} is {type(value).__name__}, not text. Choose a text column, "
+                "or convert the values to str."
+            )
+    return [value if isinstance(value, str) else "" for value in values]

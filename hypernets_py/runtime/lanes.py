@@ -1,0 +1,197 @@
+"""Eight floats handled as one value inside kernels, which LLVM maps to any processor's SIMD.
+
+Numba vectorises only long, simple loops, and ours are short or indirect. Lanes support
+``+ - * /``. A comparison (``< > ==``) gives an integer with one bit per lane. Offsets count
+elements from the start of a contiguous array, and are not checked.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+WIDTH = 8
+ALL_LANES = (1 << WIDTH) - 1
+Lanes = Any  # For annotations: these values exist only in compiled code.
+
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+
+
+class _LanesType(types.Type):
+    def __init__(self, dtype: types.Float) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: _LanesType) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, WIDTH))
+
+
+def _binary(operation: Any, emit: Callable[..., Any], result: Any = None) -> None:
+    @type_callable(operation)
+    def infer(context: Any) -> Any:
+        return lambda a, b: (result or a) if isinstance(a, _LanesType) and a == b else None
+
+    lower_builtin(operation, _LanesType, _LanesType)(lambda _, code, __, args: emit(code, *args))
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda code, a, b: code.zext(
+        code.bitcast(code.fcmp_ordered(sign, a, b), ir.IntType(WIDTH)), _INT64
+    )
+
+
+_binary(operator.add, ir.IRBuilder.fadd)
+_binary(operator.iadd, ir.IRBuilder.fadd)
+_binary(operator.sub, ir.IRBuilder.fsub)
+_binary(operator.mul, ir.IRBuilder.fmul)
+_binary(operator.truediv, ir.IRBuilder.fdiv)
+_binary(operator.lt, _comparison("<"), types.int64)
+_binary(operator.gt, _comparison(">"), types.int64)
+_binary(operator.eq, _comparison("=="), types.int64)
+
+
+def _operation(infer: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Register ``emit(context, code, signature, *values)``; `infer` gives its result type."""
+
+    def register(emit: Callable[..., Any]) -> Any:
+        @intrinsic
+        def typed(typing_context: Any, *given: Any) -> Any:
+            def generate(context: Any, code: Any, signature: Any, args: Any) -> Any:
+                return emit(context, code, given, *cgutils.unpack_tuple(code, args[0]))
+
+            return infer(*given)(types.StarArgTuple.from_types(given)), generate
+
+        return typed
+
+    return register
+
+
+def _address(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> Any:
+    start = context.make_array(kinds[0])(context, code, array).data
+    return code.gep(start, [context.cast(code, offset, kinds[1], types.intp)])
+
+
+def _vector(context: Any, dtype: types.Float) -> Any:
+    return context.get_value_type(_LanesType(dtype))
+
+
+def _shuffle(code: Any, lanes: Any, order: list[int]) -> Any:
+    return code.shuffle_vector(lanes, lanes, ir.Constant(ir.VectorType(_INT32, WIDTH), order))
+
+
+def _spread(code: Any, value: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(value.type, WIDTH), ir.Undefined)
+    return _shuffle(code, code.insert_element(empty, value, _INT32(0)), [0] * WIDTH)
+
+
+def _call(code: Any, name: str, *args: Any) -> Any:
+    bits = 32 if isinstance(args[0].type.element, ir.FloatType) else 64
+    shape = ir.FunctionType(args[0].type, [arg.type for arg in args])
+    function = cgutils.get_or_insert_function(code.module, shape, f"llvm.{name}.v{WIDTH}f{bits}")
+    return code.call(function, args)
+
+
+def _smaller(code: Any, a: Any, b: Any) -> Any:
+    return code.select(code.fcmp_ordered("<", a, b), a, b)
+
+
+def _fold(code: Any, combine: Callable[..., Any], lanes: Any) -> Any:
+    for step in (4, 2, 1):
+        lanes = combine(code, lanes, _shuffle(code, lanes, [i ^ step for i in range(WIDTH)]))
+    return code.extract_element(lanes, _INT32(0))
+
+
+@_operation(lambda array, offset: _LanesType(array.dtype))
+def load(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> Any:
+    """Eight elements from `offset` on."""
+    pointer = _vector(context, kinds[0].dtype).as_pointer()
+    return code.load(code.bitcast(_address(context, code, kinds, array, offset), pointer), align=4)
+
+
+@_operation(lambda array, offset: _LanesType(array.dtype))
+def load_one(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> Any:
+    """The element at `offset`, in every lane."""
+    return _spread(code, code.load(_address(context, code, kinds, array, offset)))
+
+
+@_operation(lambda array, offset, lanes: types.none)
+def store(context: Any, code: Any, kinds: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write eight elements from `offset` on, rounding doubles if the array is of singles."""
+    vector = _vector(context, kinds[0].dtype)
+    address = code.bitcast(_address(context, code, kinds, array, offset), vector.as_pointer())
+    code.store(lanes if lanes.type == vector else code.fptrunc(lanes, vector), address, align=4)
+    return context.get_dummy_value()
+
+
+@_operation(_LanesType)
+def spread(context: Any, code: Any, kinds: Any, value: Any) -> Any:
+    """A float in every lane."""
+    return _spread(code, value)
+
+
+@_operation(lambda lanes, index: lanes.dtype)
+def lane(context: Any, code: Any, kinds: Any, lanes: Any, index: Any) -> Any:
+    """The value in one lane."""
+    return code.extract_element(lanes, index)
+
+
+@_operation(lambda bits, a, b: a)
+def where(context: Any, code: Any, kinds: Any, bits: Any, a: Any, b: Any) -> Any:
+    """`a` in the lanes whose bit is set, and `b` in the others."""
+    mask = code.bitcast(code.trunc(bits, ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
+    return code.select(mask, a, b)
+
+
+@_operation(lambda a, b: a)
+def smaller(context: Any, code: Any, kinds: Any, a: Any, b: Any) -> Any:
+    """The minimum in each lane; `b` where either is NaN."""
+    return _smaller(code, a, b)
+
+
+@_operation(lambda a, b: a)
+def larger(context: Any, code: Any, kinds: Any, a: Any, b: Any) -> Any:
+    """The maximum in each lane; `b` where either is NaN."""
+    return code.select(code.fcmp_ordered(">", a, b), a, b)
+
+
+@_operation(lambda a: a)
+def root(context: Any, code: Any, kinds: Any, a: Any) -> Any:
+    """The square root in each lane."""
+    return _call(code, "sqrt", a)
+
+
+@_operation(lambda a, b, c: a)
+def multiply_add(context: Any, code: Any, kinds: Any, a: Any, b: Any, c: Any) -> Any:
+    """``a * b + c``, fused where the processor can. Not for sums that must round as R's do."""
+    return _call(code, "fmuladd", a, b, c)
+
+
+@_operation(lambda lanes: lanes.dtype)
+def lowest(context: Any, code: Any, kinds: Any, lanes: Any) -> Any:
+    """The minimum over the lanes."""
+    return _fold(code, _smaller, lanes)
+
+
+@_operation(lambda lanes: lanes.dtype)
+def total(context: Any, code: Any, kinds: Any, lanes: Any) -> Any:
+    """The sum over the lanes."""
+    return _fold(code, ir.IRBuilder.fadd, lanes)
+
+
+@_operation(lambda bits: types.int64)
+def first_lane(context: Any, code: Any, kinds: Any, bits: Any) -> Any:
+    """The lowest lane whose bit is set, or `WIDTH` if none is."""
+    return code.cttz(code.or_(bits, _INT64(1 << WIDTH)), ir.IntType(1)(1))
+
+
+def padded(size: int) -> int:
+    """`size`, rounded up to whole sets of lanes."""
+    return -(-size // WIDTH) * WIDTH
