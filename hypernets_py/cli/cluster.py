@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..calls import Call
 from .inputs import add_hypergraph, hypergraph_call
-from .options import add_output, add_seed, given, number
+from .options import add_n_jobs, add_output, add_seed, given, number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-iter", type=number, metavar="N", help="for symnmf: the most steps")
     add("--tol", type=number, metavar="X", help="for symnmf: the change at which to stop")
     add_seed(group)
+    add_n_jobs(group)
     add_hypergraph(parser)
     add_output(parser)
 
@@ -46,7 +47,7 @@ def prepare(options: argparse.Namespace) -> Call:
     from ..hypergraph.cluster import hg_cluster
 
     arguments = given(options, "k", "what", "n", "type", "edge_weights", "algorithm", "nstart")
-    arguments |= given(options, "max_iter", "tol", "seed", "sample_kind")
+    arguments |= given(options, "max_iter", "tol", "seed", "sample_kind", "n_jobs")
     return hypergraph_call(hg_cluster, options, arguments)
 
 

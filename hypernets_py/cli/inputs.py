@@ -110,8 +110,8 @@ def hypergraph_call(
         building.setdefault("construction", "knn")
     if "neighbors" in building:
         building["k"] = building.pop("neighbors")
-    hg, source, set_aside = connected_hypergraph(_load_as_text(options), **building)
-    return Call(function, hg, arguments, source, set_aside)
+    hg, set_aside = connected_hypergraph(_load_as_text(options), **building)
+    return Call(function, hg, arguments, hg.recipe, set_aside)
 
 
 def _load_as_text(options: argparse.Namespace) -> "pd.DataFrame":

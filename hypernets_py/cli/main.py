@@ -22,6 +22,7 @@ from ..errors import HypernetsError, RNotFound
 from .messages import PROGRAM, messages_to_stderr
 
 COMMANDS = (
+    "demo",
     "stability",
     "cluster",
     "clusterboot",

@@ -15,7 +15,8 @@ class InputFile(str):
 
 def input_files(options: argparse.Namespace) -> list[str]:
     """Every file that the command reads."""
-    return [value for value in vars(options).values() if isinstance(value, InputFile)]
+    values = [value for value in vars(options).values() if isinstance(value, InputFile)]
+    return [*values, *names(",".join(values))]  # Stop words may be a list of files.
 
 
 def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:

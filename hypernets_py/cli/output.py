@@ -25,21 +25,35 @@ def check_destination(options: argparse.Namespace) -> None:
     """Refuse a bad ``--out`` before the work starts."""
     if getattr(options, "out", "-") != "-":
         check_output(options.out, input_files(options))
-        if _format(options) == "xlsx":
+        if output_format(options) == "xlsx":
             _workbook(pd.DataFrame())
 
 
 def show_table(table: pd.DataFrame, options: argparse.Namespace) -> None:
     """Send the columns of `table` where ``--format`` and ``--out`` say."""
-    form = _format(options)
-    if getattr(options, "out", "-") == "-":
-        # Files are UTF-8 everywhere, but a terminal shows only what its own encoding has.
-        encoding = sys.stdout.encoding if form == "aligned" else "utf-8"
-        sys.stdout.flush()
-        sys.stdout.buffer.write(render(table, form).encode(encoding, "backslashreplace"))
+    if (form := output_format(options)) == "xlsx":
+        _write(_workbook(table), options)
     else:
-        content = _workbook(table) if form == "xlsx" else render(table, form)
-        log.info("Wrote %s.", write_file(options.out, content, input_files(options)))
+        _send(render(table, form), options)
+
+
+def show_text(text: str, options: argparse.Namespace) -> None:
+    """Send a printed report to standard output, or to ``--out``."""
+    _send("".join(printable(line) + "\n" for line in text.splitlines()), options)
+
+
+def _send(text: str, options: argparse.Namespace) -> None:
+    if getattr(options, "out", "-") != "-":
+        _write(text, options)
+        return
+    # Files are UTF-8 everywhere, but a terminal shows only what its own encoding has.
+    encoding = sys.stdout.encoding if output_format(options) == "aligned" else "utf-8"
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(encoding, "backslashreplace"))
+
+
+def _write(content: str | bytes, options: argparse.Namespace) -> None:
+    log.info("Wrote %s.", write_file(options.out, content, input_files(options)))
 
 
 def render(table: pd.DataFrame, form: str = "aligned") -> str:
@@ -61,7 +75,8 @@ def render(table: pd.DataFrame, form: str = "aligned") -> str:
     return text.getvalue()
 
 
-def _format(options: argparse.Namespace) -> str:
+def output_format(options: argparse.Namespace) -> str:
+    """The format that ``--format``, or the extension of ``--out``, asks for."""
     suffix = Path(getattr(options, "out", "-")).suffix.lower()
     if suffix == ".xlsx":
         return "xlsx"

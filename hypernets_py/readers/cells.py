@@ -23,8 +23,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 _SPACERS = " '’\u00a0\u202f\u2009"
 
 # Each pattern is matched against a whole column at once, with one cell on each line.
-_CODE = re.compile(r"\n0\d+\n")
-_LONG_INTEGER = re.compile(r"\n\d{16,}\n")
+_CODE = re.compile(r"\n(?:0\d+|\d{16,})\n")
 _PLAIN = re.compile(r"[0-9eE.+\-\n]*")
 _EITHER_WAY = re.compile(r"\n([+-]?[1-9]\d{0,2}[.,]\d{3})(?=\n)")
 _SETTLED = re.compile(r"\n(?![+-]?[1-9]\d{0,2}[.,]\d{3}\n)[^.,\n]*+[.,]")
@@ -105,7 +104,7 @@ def _joined(cells: list[str]) -> str:
 
 def _marks_that_fit(text: str, decimal: str | None) -> list[str]:
     """The decimal marks under which every cell is a number. Both, if the cells do not tell."""
-    if _CODE.search(text) or ("." not in text and "," not in text and _LONG_INTEGER.search(text)):
+    if "." not in text and "," not in text and _CODE.search(text):
         return []
     if decimal is None and "." in text and _PLAIN.fullmatch(text) and _SETTLED.search(text):
         return ["."]  # The common case. The conversion finds any cell such as 1.2.3.

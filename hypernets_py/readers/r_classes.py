@@ -163,6 +163,33 @@ def _hclust(node: Node) -> Any:
     )
 
 
+def _clusterboot(node: Node) -> Any:
+    from ..fpc.method import CBIResult
+    from ..fpc.result import Clusterboot
+
+    saved = _fields(node)
+    partition = np.asarray(saved["partition"], np.int64)
+    nc, nccl = int(_first(saved["nc"])), int(_first(saved["nccl"]))
+    method, schemes = _first(saved["clustermethod"]), list(saved["bootmethod"])
+    settings = ("noisemethod", "multipleboot", "dissolution", "recover")
+    scores = {
+        scheme + score: saved[scheme + score]
+        for scheme in schemes
+        for score in ("result", "mean", "brd", "recover")
+    }
+    return Clusterboot(
+        result=CBIResult(saved["result"].get("result"), nc, nccl, partition, method),
+        partition=partition,
+        nc=nc,
+        nccl=nccl,
+        clustermethod=method,
+        B=int(_first(saved["B"])),
+        bootmethod=schemes,
+        **{name: _first(saved[name]) for name in settings},
+        **scores,
+    )
+
+
 def _generator(node: Node) -> Any:
     from ..rbase.random import RRandom
 
@@ -176,6 +203,6 @@ _CONVERTERS = {
     "dgCMatrix": _sparse,
     "dist": _dist,
     "hclust": _hclust,
-    "clusterboot": _fields,
+    "clusterboot": _clusterboot,
     ".Random.seed": _generator,
 }

@@ -1,0 +1,140 @@
+"""From a table to a connected hypergraph, with a few strays set aside.
+
+The strays are taken out of the table and the hypergraph is built again, so its recipe gives the
+same hypergraph in R.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..calls import Call
+from ..checks import Ints, as_list, listing
+from ..errors import BadInput, Disconnected, warn
+from ..hypergraph.connectivity import component_labels
+from ..hypergraph.groups import group_hypergraph
+from ..hypergraph.structure import Hypergraph
+from ..hypergraph.text import text_hypergraph
+from ..rbase.coerce import as_text
+from .roles import MEMBERSHIP_COLUMNS, membership_roles, text_roles
+
+LEAST_SHARE = 0.9
+NO_WORDS = "no word left"
+STRAY = "not connected to the rest"
+_MEMBERSHIP_ARGUMENTS = {*MEMBERSHIP_COLUMNS, "separator", "weight", "collation"}
+
+
+def connected_hypergraph(
+    table: pd.DataFrame, **arguments: Any
+) -> tuple[Hypergraph, dict[str, str]]:
+    """Build the hypergraph of a table of texts or memberships.
+
+    `arguments` are those of `text_hypergraph`, or, if they name membership columns, those of
+    `group_hypergraph`. Returns the hypergraph, and the reason for each node that was set aside.
+    """
+    call = _first_call(table, arguments)
+    hg = call.run()
+    set_aside = {}
+    if _nodes_are_documents(call):
+        kept = set(hg.nodes.tolist())
+        set_aside = {doc: NO_WORDS for doc in _ids(call) if doc not in kept}
+    n_nodes, strays = len(hg.nodes), list[str]()
+    # Under `coverage` or `max_words`, fewer documents mean other words, so look again.
+    while (sizes := np.bincount(labels := component_labels(hg.incidence))).size > 1:
+        if sizes[0] < LEAST_SHARE * n_nodes:
+            raise Disconnected(_explain(call, hg, labels, n_nodes))
+        found = hg.nodes[labels > 0].tolist()
+        strays += found
+        set_aside |= dict.fromkeys(found, STRAY)
+        call = _without(call, set(set_aside))
+        hg = call.run()
+    if strays:
+        warn(
+            f"Set aside {len(strays):,} of {n_nodes:,} {_noun(call)} that nothing connects to "
+            f"the rest, and that get no cluster: {listing(strays, 20)}."
+        )
+    return hg, set_aside
+
+
+def with_set_aside(result: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
+    """A table of nodes, followed by a row with no cluster for each one that was set aside."""
+    if not set_aside or "node" not in result:
+        return result
+    extra = pd.DataFrame({"node": list(set_aside)})
+    if "k" in result:
+        extra = result[["k"]].drop_duplicates().merge(extra, how="cross")
+    counts = {name: "Int64" for name, dtype in result.dtypes.items() if dtype.kind == "i"}
+    return pd.concat([result.astype(counts), extra], ignore_index=True)
+
+
+def _first_call(table: pd.DataFrame, arguments: dict[str, Any]) -> Call:
+    roles = set(MEMBERSHIP_COLUMNS) & set(arguments)
+    if not roles and "separator" not in arguments:
+        table, columns = text_roles(table, arguments.pop("column", None), arguments.pop("id", None))
+        return Call(text_hypergraph, table, columns | arguments)
+    if roles not in ({"actor", "group"}, {"from_", "to"}):
+        raise BadInput("Memberships need `actor` and `group`, or else `from_` and `to`.")
+    if for_texts := sorted(set(arguments) - _MEMBERSHIP_ARGUMENTS):
+        raise BadInput(f"`{for_texts[0]}` is for texts; leave it out for a table of memberships.")
+    return Call(group_hypergraph, *membership_roles(table, **arguments))
+
+
+def _nodes_are_documents(call: Call) -> bool:
+    construction = call.arguments.get("construction", "bag")
+    return call.function is text_hypergraph and (
+        construction == "knn" or (construction == "bag" and call.arguments.get("nodes") != "word")
+    )
+
+
+def _noun(call: Call) -> str:
+    if call.function is group_hypergraph:
+        return "members"
+    return "documents" if _nodes_are_documents(call) else "words"
+
+
+def _ids(call: Call) -> list[Any]:
+    if "id" in call.arguments:
+        return as_text(call.data[call.arguments["id"]])
+    return [f"doc_{row + 1}" for row in range(len(call.data))]
+
+
+def _without(call: Call, nodes: set[str]) -> Call:
+    table, arguments = call.data, dict(call.arguments)
+    if _nodes_are_documents(call):
+        ids = _ids(call)
+        if "id" not in arguments:  # The other documents keep their numbers.
+            arguments["id"] = "row.names"
+            table = table.assign(**{"row.names": ids})
+        table = table[[doc not in nodes for doc in ids]]
+    elif call.function is text_hypergraph:
+        arguments["stop_words"] = [*as_list(arguments.get("stop_words", ())), *sorted(nodes)]
+    else:
+        for role in {"actor", "from_", "to"} & set(arguments):
+            cells = as_text(table[arguments[role]])
+            separator = arguments.get("separator") if role == "actor" else None
+            table = table[[nodes.isdisjoint(_members(cell, separator)) for cell in cells]]
+    return Call(call.function, table.reset_index(drop=True), arguments)
+
+
+def _members(cell: str | None, separator: str | None) -> list[str | None]:
+    return [part.strip() for part in cell.split(separator)] if cell and separator else [cell]
+
+
+def _explain(call: Call, hg: Hypergraph, labels: Ints, n_nodes: int) -> str:
+    sizes = np.bincount(labels)
+    largest = ", ".join(f"{size:,}" for size in sizes[:5])
+    outside = hg.nodes[labels > 0]
+    if call.function is group_hypergraph:
+        remedy = "add the groups that link them, check `separator`"
+    elif call.arguments.get("construction") == "knn":
+        remedy = "use more neighbours"
+    else:
+        remedy = "keep more words (a lower `min_count`, fewer `stop_words`), use longer texts"
+    return (
+        f"The {_noun(call)} fall into {sizes.size:,} parts that share nothing (sizes {largest}"
+        f"{', ...' if sizes.size > 5 else ''}). The largest has {sizes[0]:,} of {n_nodes:,}, "
+        f"under the {LEAST_SHARE:.0%} at which the rest would be set aside. Outside it are "
+        f"{listing(outside)}. You can {remedy}, or analyse each part on its own."
+    )
