@@ -1,5 +1,6 @@
 """Split texts into words and count them, by a table that gives each character its kind."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ def tokenise(
         joined = normalise(" ".join(texts[span[0] : span[1]]) + " ")
         return _scan(joined, ends[span[0] + 1 : span[1] + 1] - ends[span[0]], kinds)
 
-    batches = thread_map(scan, list(zip(cuts, cuts[1:], strict=False)))
+    batches = thread_map(scan, list(itertools.pairwise(cuts)))
     codes = np.empty(sum(len(batch.codes) for batch, _ in batches), np.int32)
     offsets, stops, done = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)], 0
     known: dict[str, int] = {}

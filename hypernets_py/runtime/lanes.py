@@ -9,10 +9,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
 WIDTH = 8
 ALL_LANES = (1 << WIDTH) - 1
@@ -195,3 +197,10 @@ def first_lane(context: Any, code: Any, kinds: Any, bits: Any) -> Any:
 def padded(size: int) -> int:
     """`size`, rounded up to whole sets of lanes."""
     return -(-size // WIDTH) * WIDTH
+
+
+def aligned_zeros(size: int) -> NDArray[np.float64]:
+    """Doubles that start on a cache line, so that no set of lanes straddles two."""
+    room = np.zeros(size + WIDTH)
+    start = -room.ctypes.data % 64 // 8
+    return room[start : start + size]
