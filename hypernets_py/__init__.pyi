@@ -48,6 +48,7 @@ from .readers.r_files import read_r as read_r
 from .readers.table import read_table as read_table
 from .temis.clusters import create_clusters as create_clusters
 from .temis.clusters import describe_clusters as describe_clusters
+from .temis.corpus import corpus_dtm as corpus_dtm
 from .temis.description import ClusterDescription as ClusterDescription
 from .temis.dissimilarity import corpus_dissimilarity as corpus_dissimilarity
 from .temis.matrix import DocumentTermMatrix as DocumentTermMatrix

@@ -11,6 +11,8 @@ These modules import NumPy, pandas and the analyses only inside functions, so he
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -26,6 +28,8 @@ COMMANDS = (
     "stability",
     "cluster",
     "clusterboot",
+    "inertia",
+    "tree",
     "install-r",
 )
 
@@ -36,6 +40,8 @@ INTERRUPTED, BROKEN_PIPE = 130, 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
+    if arguments is None:
+        _tune_process()
     parser = build_parser()
     try:
         options = parser.parse_args(arguments)
@@ -94,6 +100,15 @@ def add_commands(parser: argparse.ArgumentParser, names: Sequence[str], attribut
         )
         module.add_arguments(command)
         command.set_defaults(**{attribute: module, "parser": command})
+
+
+def _tune_process() -> None:
+    """Settings that suit a short process of our own, and that a library must leave alone."""
+    # The analyses hold BLAS to one thread, and idle ones spin from the moment it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching the libraries' objects for cycles, as they load and at exit, finds none.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _module(name: str) -> ModuleType:

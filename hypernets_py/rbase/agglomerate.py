@@ -10,7 +10,7 @@ import numpy as np
 
 from ..checks import Floats, Ints
 from ..errors import BadInput
-from ..runtime.kernels import inline_kernel, kernel
+from ..runtime.kernels import hot_kernel, kernel
 from ..runtime.threads import checkpoint
 from .metrics import empty_distances, in_row_blocks, row_start
 
@@ -103,7 +103,8 @@ def _merge(
     """Make the merges from `first` to `stop`.
 
     `alive` lists the rows that still stand for a cluster. `sizes`, `neighbour` and `gap` run
-    alongside it, so that every pass is over the living clusters only.
+    alongside it, so that every pass is over the living clusters only. Unsigned indices spare
+    the hot loops numba's test for negative ones.
     """
     n = alive.size
     to_low, to_high, to_both = np.empty(n), np.empty(n), np.empty(n)
@@ -129,29 +130,30 @@ def _merge(
         a, b = sizes[low_at], sizes[high_at]
         _lance_williams(method, to_low, to_high, h, a, b, sizes, to_both[:count])
 
-        for at in range(low_at):
-            new = to_both[at]
+        # Backwards, so as to begin with the cache lines that were fetched last.
+        for back in range(low_at):
+            at = np.uint64(low_at - 1 - back)
+            new, nearest = to_both[at], neighbour[at]
+            # R keeps a neighbour that `low` only ties with. A later search would prefer `low`,
+            # so where such a tie is possible the search cannot be put off.
+            if (nearest == _UNKNOWN) & (gap[at] <= new) & (new <= to_high[at]) & (new < to_low[at]):
+                nearest, gap[at] = _nearest(work, bases[at], alive[low_at - back : count])
             if new < gap[at]:
-                neighbour[at], gap[at] = low, new
-            else:
-                # R keeps a neighbour that `low` only ties with. A later search would prefer
-                # `low`, so where such a tie is possible the search cannot be put off.
-                if neighbour[at] == _UNKNOWN and new <= to_high[at] and new < to_low[at]:
-                    neighbour[at], gap[at] = _nearest(work, bases[at], alive[at + 1 : count])
-                if new < gap[at]:
-                    neighbour[at], gap[at] = low, new
-                elif neighbour[at] == low or neighbour[at] == high:
-                    neighbour[at] = _UNKNOWN
-            work[bases[at] + low] = new
-        for at in range(low_at + 1, high_at):
-            if neighbour[at] == high:
-                neighbour[at] = _UNKNOWN
-        for at in range(low_at + 1, count):
-            work[bases[low_at] + alive[at]] = to_both[at]
+                nearest, gap[at] = low, new
+            elif (nearest == low) | (nearest == high):
+                nearest = _UNKNOWN
+            neighbour[at], work[np.uint64(bases[at] + low)] = nearest, new
+        between = neighbour[low_at:high_at]
+        for k in range(between.size):
+            between[k] = _UNKNOWN if between[k] == high else between[k]
+        later, updated, base = alive[low_at + 1 : count], to_both[low_at + 1 :], bases[low_at]
+        for k in range(later.size):
+            work[np.uint64(base + later[k])] = updated[k]
 
-        for at in range(high_at, count - 1):
-            alive[at], bases[at], sizes[at] = alive[at + 1], bases[at + 1], sizes[at + 1]
-            neighbour[at], gap[at] = neighbour[at + 1], gap[at + 1]
+        for places in (alive, bases, neighbour):
+            _drop_first(places[high_at:count])
+        for values in (sizes, gap):
+            _drop_first(values[high_at:count])
         sizes[low_at] = a + b
         neighbour[low_at], gap[low_at] = _nearest(
             work, bases[low_at], alive[low_at + 1 : count - 1]
@@ -165,7 +167,13 @@ def _merge(
         names[low] = step + 1
 
 
-@inline_kernel
+@hot_kernel
+def _drop_first(values: Floats | Ints) -> None:
+    for k in range(values.size - 1):
+        values[k] = values[k + 1]
+
+
+@hot_kernel
 def _least(values: Floats, count: int) -> int:
     """The first place of the least among the first `count` values."""
     best, least = 0, values[0]
@@ -182,7 +190,7 @@ def _nearest(work: Floats, base: int, later: Ints) -> tuple[int, float]:
         return _UNKNOWN, np.inf
     best, least = later[0], np.inf
     for at in range(later.size):
-        value = work[base + later[at]]
+        value = work[np.uint64(base + later[at])]
         if value < least:
             best, least = later[at], value
     return best, least
@@ -192,11 +200,12 @@ def _nearest(work: Floats, base: int, later: Ints) -> tuple[int, float]:
 def _fetch(work: Floats, bases: Ints, alive: Ints, count: int, own: int, out: Floats) -> None:
     """The distances from the cluster at place `own` to every living cluster."""
     row, base = alive[own], bases[own]
-    for at in range(own):
-        out[at] = work[bases[at] + row]
+    later, to_later = alive[own + 1 : count], out[own + 1 :]
+    for k in range(later.size):
+        to_later[k] = work[np.uint64(base + later[k])]
     out[own] = 0.0
-    for at in range(own + 1, count):
-        out[at] = work[base + alive[at]]
+    for at in range(own):
+        out[at] = work[np.uint64(bases[at] + row)]
 
 
 @kernel

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..checks import Floats, Ints
-from ..runtime.kernels import inline_kernel, kernel
+from ..runtime.kernels import hot_kernel, kernel
 from ..runtime.memory import require_memory
 from ..runtime.threads import thread_map
 
@@ -35,7 +35,7 @@ def empty_distances(n: int, instead: str = FEWER_ROWS) -> Floats:
     return np.empty(n * (n - 1) // 2)
 
 
-@inline_kernel
+@hot_kernel
 def row_start(n: int, row: int) -> int:
     """Where the pairs of `row` with the later rows begin."""
     return row * (2 * n - row - 1) // 2
@@ -113,7 +113,7 @@ def _any_metric(columns: Floats, metric: int, p: float, out: Floats, first: int,
                     out[start + j] = 0.0
 
 
-@inline_kernel
+@hot_kernel
 def _terms(metric: int, p: float, own: float, others: Floats, terms: Floats) -> None:
     """What one column adds to each pair's distance; NaN where it does not count."""
     for j in range(others.size):
@@ -134,7 +134,7 @@ def _terms(metric: int, p: float, own: float, others: Floats, terms: Floats) -> 
             terms[j] = (1.0 if (own == 0) | (others[j] == 0) else 0.0) if counted else np.nan
 
 
-@inline_kernel
+@hot_kernel
 def _distance(metric: int, p: float, total: float, count: float, n_columns: int) -> float:
     if count == 0:
         return np.nan
@@ -149,7 +149,7 @@ def _distance(metric: int, p: float, total: float, count: float, n_columns: int)
     return math.sqrt(total) if metric == _EUCLIDEAN else total
 
 
-@inline_kernel
+@hot_kernel
 def _overlap(columns: Floats, a: int, b: int) -> bool:
     """Whether rows `a` and `b` have a column that neither is missing."""
     found = False
