@@ -13,7 +13,7 @@ _SPECTRAL_COLUMNS = ("dim", "value", "gap", "eigengap", "pi")
 def assert_same(got, want, where="", iterative=False, tolerance=TOLERANCE):
     """Compare a result with R's, which is a table, a dict of parts, an array or a scalar."""
     if isinstance(want, pd.DataFrame):
-        assert list(got.columns) == list(want.columns), f"{where}: other columns than R's"
+        assert [*got] == [*want], f"{where}: columns {[*got]}, R has {[*want]}"
     if isinstance(want, pd.DataFrame | dict):
         for name, part in want.items():
             ours = got[name]

@@ -32,6 +32,11 @@ def ids(rng, n):
     return [f"{pick(rng, *_ID_STEMS)}{number}" for number in rng.permutation(n)]
 
 
+def _n_nodes(rng):
+    """Mostly few, for speed; at times enough for our iterative eigensolver, on subsamples too."""
+    return rng.integers(24, 90) if rng.random() < 0.8 else rng.integers(130, 320)
+
+
 def points(rng, most_rows=200):
     """Blobs, plain noise, or a coarse grid on which distances tie and rows repeat."""
     n, p = rng.integers(14, most_rows), rng.integers(1, 11)
@@ -50,32 +55,32 @@ def points(rng, most_rows=200):
 
 def corpus(rng, repeats=0.0):
     """Texts on a few overlapping themes. The share `repeats` of them copy an earlier one."""
-    n, n_themes = rng.integers(24, 90), rng.integers(2, 6)
+    n, n_themes = _n_nodes(rng), rng.integers(2, 6)
     words = rng.permutation(_WORDS)[: rng.integers(80, len(_WORDS))]
     common = 1 / np.arange(1, len(words) + 1)
     themes = rng.dirichlet(np.full(len(words), 0.1), n_themes) + common / common.sum()
     texts = []
     for i in range(n):
         drawn = rng.choice(words, rng.integers(15, 50), p=themes[rng.integers(n_themes)] / 2)
-        text = "".join(word + pick(rng, " ", " ", " ", " ", ", ", ". ") for word in drawn)
+        text = "".join(drawn + rng.choice([" ", " ", " ", " ", ", ", ". "], len(drawn)))
         texts.append(pick(rng, *texts) if i > 10 and rng.random() < repeats else text)
     return pd.DataFrame({"doc": ids(rng, n), "text": texts})
 
 
-def memberships(rng, per_person=(3, 7)):
-    """People in meetings, with hours. Few meetings a person leave subsamples disconnected."""
-    n, m = rng.integers(24, 80), rng.integers(16, 40)
+def memberships(rng):
+    """People in meetings, with hours. Some people have so few that subsamples disconnect."""
+    n, m = _n_nodes(rng), rng.integers(16, 40)
     leaning = rng.dirichlet(np.full(m, 0.8), 3)
     rows = [
         (person, f"m{meeting}", rng.gamma(2))
         for person in ids(rng, n)
-        for meeting in rng.choice(m, rng.integers(*per_person), False, leaning[rng.integers(3)])
+        for meeting in rng.choice(m, rng.integers(2, 7), False, leaning[rng.integers(3)])
     ]
     return pd.DataFrame(rows, columns=["person", "meeting", "hours"])
 
 
 def embeddings(rng):
-    n = rng.integers(24, 70)
+    n = _n_nodes(rng)
     return pd.DataFrame(rng.gamma(2, size=(n, rng.integers(3, 8))), index=ids(rng, n))
 
 

@@ -94,7 +94,7 @@ group_hypergraph <- function(data, actor = NULL, group = NULL, weight = NULL, no
       row <- rep(row, lengths(parts))
     }
     cells <- data.frame(node = node, edge = as.character(data[[group]])[row], row = row)
-    others <- setdiff(names(data), c(actor, group, weight))
+    others <- setdiff(names(data), c(actor, group))
   } else {
     refuse("Name `actor` and `group`, or `from` and `to`.")
   }

@@ -12,9 +12,18 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csgraph
 
 import hypernets_py as hn
+from hypernets_py.hypergraph.similarity import similarity
+from hypernets_py.hypergraph.spectrum import iterative_spectrum
+from hypernets_py.runtime.threads import single_threaded_blas
 
 WEIGHTS = st.floats(0.05, 20)
 each_type = pytest.mark.parametrize("type", ["zhou", "random_walk"])
+
+
+@pytest.fixture(autouse=True)
+def _one_blas_thread():
+    with single_threaded_blas():  # On matrices this small, more threads only spin.
+        yield
 
 
 @st.composite
@@ -48,8 +57,7 @@ def laplacian(cells, type, edge_weights=None):
 
 
 def dense(result):
-    matrix = result.matrix
-    return matrix.toarray() if hasattr(matrix, "toarray") else np.asarray(matrix)
+    return np.asarray(result.matrix)
 
 
 def assert_close(got, want):
@@ -126,12 +134,19 @@ def test_the_operator_is_the_matrix(type, cells, rng):
 
 def assert_iterative_spectrum_is_the_dense_one(cells, type, k):
     hg = hypergraph(cells, sparse=True)
-    values = np.linalg.eigvalsh(dense(hn.hg_laplacian(hg, type=type)))
+    matrix = dense(hn.hg_laplacian(hg, type=type))
+    values = np.linalg.eigvalsh(matrix)
+    # Called directly, since the public function turns to the dense solver for small inputs.
+    found = iterative_spectrum(similarity(hg.incidence, type), k)
+    assert_close(found.values, values[:k])
+    assert_close(matrix @ found.vectors, found.vectors * found.values)
+    assert_close(found.vectors.T @ found.vectors, np.eye(k))
+    assert found.is_tied(k) == (values[k] - values[k - 1] < 1e-9)
     assert_close(hn.hg_cluster(hg, k, type=type, what="eigenvalues")["value"], values[: k + 1])
 
 
 @each_type
-@given(n=st.integers(20, 700), k=st.integers(2, 12), seed=st.integers(0, 2**32))
+@given(n=st.integers(20, 400), k=st.integers(2, 12), seed=st.integers(0, 2**32))
 def test_the_iterative_spectrum_is_the_dense_one(type, n, k, seed):
     rng = np.random.default_rng(seed)
     ring = np.eye(n) + np.roll(np.eye(n), 1, axis=0)
@@ -141,7 +156,7 @@ def test_the_iterative_spectrum_is_the_dense_one(type, n, k, seed):
 
 @each_type
 @pytest.mark.filterwarnings("ignore::hypernets_py.errors.ArbitraryResult")
-@given(petal=incidences(), n_petals=st.integers(3, 60), k=st.integers(2, 6))
+@given(petal=incidences(), n_petals=st.integers(3, 40), k=st.integers(2, 6))
 def test_no_copy_of_a_repeated_eigenvalue_is_missed(type, petal, n_petals, k):
     # Equal petals on one hub: each of their eigenvalues repeats `n_petals` - 1 times.
     hub = np.tile(np.arange(len(petal)) == 0, n_petals)

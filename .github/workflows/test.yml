@@ -22,7 +22,8 @@ jobs:
         include:
           - r: "4.5"
           - r: "4.1"
-            options: --without-package tm
+            options: --without-package fpc --without-package SnowballC --without-package tm
+          - r: "4.2"
     steps:
       - uses: actions/checkout@v4
         with:
