@@ -12,6 +12,7 @@ from .fpc.clusterboot import clusterboot as clusterboot
 from .fpc.dbscan import dbscanCBI as dbscanCBI
 from .fpc.hclust import disthclustCBI as disthclustCBI
 from .fpc.hclust import hclustCBI as hclustCBI
+from .fpc.hypergraph import hypergraphCBI as hypergraphCBI
 from .fpc.kmeans import KMeansRuns as KMeansRuns
 from .fpc.kmeans import kmeansCBI as kmeansCBI
 from .fpc.kmeans import kmeansruns as kmeansruns

@@ -33,6 +33,12 @@ def table(rng, most_rows=70):
     return x.round(1) if rng.random() < 0.3 and x.std(axis=0).min() > 0.5 else x
 
 
+def wide_table(rng):
+    """On a single column, fpc's centroid rule and its `noisecut` fail."""
+    x = table(rng)
+    return x if x.shape[1] > 1 else np.hstack([x, x[::-1]])
+
+
 def r_names(names):
     return [name.replace("_", ".") for name in names]
 
@@ -191,7 +197,7 @@ def test_clusterboot_kmeans(r, rng, seed, kind):
 
 @given(GENERATORS, SEEDS, SAMPLE_KINDS)
 def test_clusterboot_hclust(r, rng, seed, kind):
-    x = table(rng)
+    x = wide_table(rng)
     options = {"k": int(rng.integers(1, 8)), "method": pick(rng, *LINKAGES)}
     options |= {"scaling": pick(rng, True, False), "noisecut": pick(rng, 0, 0, 2)}
     options |= resampling(rng, len(x))
@@ -240,12 +246,6 @@ def test_missing_cells_and_a_constant_column(r, method):
     x = np.column_stack([np.random.default_rng(2).normal(size=(40, 3)), np.full(40, 0.1)])
     x[[3, 7, 20], [0, 1, 0]] = np.nan
     compare_clusterboot(r, x, ["boot", "subset"], B=8, seed=1, k=4, **method)
-
-
-def wide_table(rng):
-    """fpc's centroid rule fails on a single column."""
-    x = table(rng)
-    return x if x.shape[1] > 1 else np.hstack([x, x[::-1]])
 
 
 def choosing_k(rng):

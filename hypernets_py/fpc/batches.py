@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..checks import flag
@@ -11,7 +12,7 @@ from ..rbase.random import RRandom
 from ..resampling.parallel import map_runs
 from ..resampling.progress import progress_bar
 from ..runtime.memory import available_memory
-from ..runtime.threads import single_threaded_blas, worker_count
+from ..runtime.threads import single_threaded_blas, thread_map, worker_count
 from .method import Method, Note, row_count
 
 _BATCH_BYTES = 32 << 20
@@ -82,10 +83,9 @@ class Runs(ABC):
         self, shared: Any, batch: range, n_jobs: int, advance: Callable[[], None]
     ) -> int:
         tasks = [self._task(index) for index in batch]
-        outcomes = map_runs(_work, (self.work, shared), tasks, n_jobs, progress=False)
+        outcomes = map_runs(_work, (self.work, shared), tasks, n_jobs, on_done=advance)
         for index, (_, task), outcome in zip(batch, tasks, outcomes, strict=True):
             self.record(index, task, outcome)
-            advance()
         return len(batch)
 
     def _run_ahead(
@@ -97,7 +97,8 @@ class Runs(ABC):
             for index in batch:
                 tasks.append(self._task(index))
                 states.append(self.generator.state.copy())
-            outcomes = map_runs(_work, (self.work, shared), tasks, n_jobs, progress=False)
+            # Batches this small are not worth sending to other processes.
+            outcomes = thread_map(partial(_work, (self.work, shared)), tasks, n_jobs)
         except Exception:
             if len(batch) == 1:
                 raise

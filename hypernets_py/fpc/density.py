@@ -8,6 +8,7 @@ import numpy as np
 from ..checks import Bools, Floats, Ints
 from ..rbase.dist import Dist
 from ..rbase.metrics import row_start
+from ..rbase.sums import add_extended
 from ..runtime.kernels import kernel
 from ..runtime.threads import checkpoint
 
@@ -141,13 +142,11 @@ def _near_points(space: _Space, point: int, scratch: Floats, found: Ints) -> int
 @kernel
 def _exact_distance(columns: Floats, a: int, b: int) -> float:
     # fpc adds the squares in 80 bits, unlike `dist`. With rounded data such as iris, that decides
-    # which pairs lie at exactly eps. Carrying each addition's error gives the same sum.
+    # which pairs lie at exactly eps.
     total = lost = 0.0
     for column in range(len(columns)):
         gap = columns[column, a] - columns[column, b]
-        term = gap * gap
-        lost += min(total, term) - ((total + term) - max(total, term))
-        total += term
+        total, lost = add_extended(total, lost, gap * gap)
     return math.sqrt(total + lost)
 
 

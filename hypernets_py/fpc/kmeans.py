@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import Floats, Ints, choice, flag, number, whole, wholes
-from ..errors import BadInput, NotConverged, warn
+from ..errors import BadInput, warn
 from ..rbase.dist import Dist
 from ..rbase.kmeans import ALGORITHMS, KMeansResult
 from ..rbase.kmeans import best as single_k
@@ -20,13 +20,9 @@ from ..rbase.silhouette import silhouette
 from ..rbase.sums import r_mean
 from ..rbase.unported import refuse_unported
 from ..runtime.memory import require_memory
-from .method import CBIResult, Fit, Method, Scaling, checked_distances, checked_points
+from .method import UNFINISHED, CBIResult, Fit, Method, Scaling, checked_distances, checked_points
 
 _QUICK_WORK = 40_000  # In cells times centres, over all starts.
-_UNFINISHED = (
-    NotConverged,
-    "A k-means start stopped before it converged. As in R, it still competes.",
-)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -119,6 +115,8 @@ class KMeansMethod(Method):
             centres = points.take(starts, axis=0)
             by_k[k] = single_k.best_fit(points, centres, self.iter_max, self.algorithm, n_jobs)
             unfinished |= np.count_nonzero(by_k[k].faults) > 0
+            if not math.isfinite(by_k[k].total):
+                raise BadInput("k-means cannot tell the rows apart at this scale; rescale `data`.")
         bestk, crit = self.krange[0], None
         if len(self.krange) > 1:
             crit = self._criteria(points, by_k)
@@ -127,7 +125,7 @@ class KMeansMethod(Method):
                 bestk = 1
         if bestk == 1:
             by_k[1] = single_k.best_fit(points, points[None, :1], self.iter_max)
-        notes = (_UNFINISHED,) if unfinished else ()
+        notes = (UNFINISHED,) if unfinished else ()
         return Fit(by_k[bestk].labels, bestk, bestk, _Fits(by_k, bestk, crit), notes)
 
     def describe(self, original: Any, data: Floats | Dist, fit: Fit) -> KMeansRuns:

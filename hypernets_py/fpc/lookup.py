@@ -11,6 +11,7 @@ from ..errors import BadInput
 from ..rbase.unported import refuse_unported
 from .dbscan import DbscanMethod, dbscanCBI
 from .hclust import DistanceTreeMethod, TreeMethod, disthclustCBI, hclustCBI
+from .hypergraph import HypergraphMethod, hypergraphCBI
 from .kmeans import KMeansMethod, kmeansCBI
 from .method import Method, holds_distances
 from .own import EstimatorMethod, FunctionMethod
@@ -23,6 +24,7 @@ _METHODS: dict[Callable[..., Any], type[Method]] = {
     disthclustCBI: DistanceTreeMethod,
     claraCBI: PamMethod,
     dbscanCBI: DbscanMethod,
+    hypergraphCBI: HypergraphMethod,
 }
 
 

@@ -7,13 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..checks import Bools, Floats, Ints, flag, numeric_matrix
-from ..errors import BadInput, HypernetsWarning, warn
+from ..errors import BadInput, HypernetsWarning, NotConverged, warn
 from ..rbase.dist import Dist, as_dist
 from ..rbase.random import RRandom
 from ..rbase.scale import centre_and_spread, column_means
 from ..results import Result
 
 Note = tuple[type[HypernetsWarning], str]
+UNFINISHED = (
+    NotConverged,
+    "A k-means start stopped before it converged. As in R, it still competes.",
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -9,6 +9,6 @@ def refuse_unported(function: str, options: Collection[str]) -> None:
     """Name the keyword arguments that `function` was given and does not have."""
     if options:
         raise BadInput(
-            f"{function} does not take `{'`, `'.join(options)}`: it is misspelt, belongs to another "
-            "method, or is not ported from R. Leave it out."
+            f"{function} does not take `{'`, `'.join(options)}`: it is misspelt, belongs to "
+            "another method, or is not ported from R. Leave it out."
         )
