@@ -31,6 +31,7 @@ from .hypergraph.laplacian import hg_laplacian as hg_laplacian
 from .hypergraph.stability import hg_stability as hg_stability
 from .hypergraph.stop_words import stop_words_en as stop_words_en
 from .hypergraph.structure import Hypergraph as Hypergraph
+from .hypergraph.subset import hg_subset as hg_subset
 from .hypergraph.tables import hg_get as hg_get
 from .hypergraph.text import text_hypergraph as text_hypergraph
 from .rbase.dist import Dist as Dist
