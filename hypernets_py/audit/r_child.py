@@ -5,6 +5,7 @@ does it import NumPy, which loads the system's C++ library ahead of the newer on
 Values travel as the plain tuples that `r_values` describes.
 """
 
+import importlib
 import os
 import pickle
 import queue
@@ -95,8 +96,7 @@ def main() -> None:
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(source, requests), daemon=True).start()
 
-    import rpy2.rinterface as ri
-
+    ri: Any = importlib.import_module("rpy2.rinterface")  # This can print, and can fail.
     ri.embedded.set_initoptions(("rpy2", "--quiet", "--no-save", "--no-restore", "--no-init-file"))
     ri.initr()
     evaluate = ri.evalr(_EVALUATE)

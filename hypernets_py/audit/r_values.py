@@ -48,7 +48,7 @@ def encode(value: Any) -> Node:
         labelled = value.index.dtype.kind not in "iu"
         return kind, cells, attributes | ({"names": _texts(value.index)} if labelled else {})
     if isinstance(value, pd.Categorical):
-        kind, cells, _ = _vector(np.where(value.codes < 0, None, value.codes.astype(int) + 1))
+        cells = np.where(value.codes < 0, _NA_INTEGER, value.codes.astype(np.int32) + 1).tobytes()
         return "integer", cells, {"levels": _texts(value.categories), "class": encode("factor")}
     if isinstance(value, Mapping):
         return "list", [encode(item) for item in value.values()], {"names": _texts(value)}
@@ -92,7 +92,7 @@ def decode(node: Node) -> Any:
     if kind == "list":
         items = [decode(item) for item in cells]
         if "data.frame" in classes:
-            return _table(items, names, attributes["row.names"])
+            return _table(items, names or [], attributes["row.names"])
         distinct = names is not None and len(set(names)) == len(names)
         return dict(zip(names or [], items, strict=True)) if distinct else items
     values = cells if kind in ("NULL", "character") else _numbers(kind, cells)
