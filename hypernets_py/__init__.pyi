@@ -28,6 +28,7 @@ from .hypergraph.cluster import hg_cluster as hg_cluster
 from .hypergraph.groups import group_hypergraph as group_hypergraph
 from .hypergraph.knn import knn_hypergraph as knn_hypergraph
 from .hypergraph.laplacian import hg_laplacian as hg_laplacian
+from .hypergraph.pagerank import hg_pagerank as hg_pagerank
 from .hypergraph.stability import hg_stability as hg_stability
 from .hypergraph.stop_words import stop_words_en as stop_words_en
 from .hypergraph.structure import Hypergraph as Hypergraph
@@ -57,5 +58,6 @@ from .temis.matrix import DocumentTermMatrix as DocumentTermMatrix
 from .temis.terms import specific_terms as specific_terms
 from .temis.tree import CorpusTree as CorpusTree
 from .temis.tree import corpus_clust as corpus_clust
+from .topics.keywords import hg_keywords as hg_keywords
 
 __version__: str

@@ -1,0 +1,1 @@
+"""The verbs around a clustering: naming, judging and extending topics, and cleaning text."""
