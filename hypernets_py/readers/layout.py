@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import BadInput, log, warn
 
-_SAMPLE_ROWS = 50
+_SAMPLE_ROWS, _PROSE_WORDS = 50, 15
 _NUMBER = re.compile(r"[+\-−]?[\d.,]*\d[\d.,]*(?:[eE][+-]?\d+)?")
 
 
@@ -91,6 +91,8 @@ def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
     filled = _filled(row)
     if row[0].startswith("# ") and not any(map(_NUMBER.fullmatch, below)):
         return True
+    if usual == filled == 1 and len(upcoming) > 3:  # In one column, only a gap marks a title.
+        return upcoming[1] > upcoming[0] + 1 and upcoming[3] == upcoming[1] + 2
     heads_row_names = filled == usual - 1 and (
         grid.quoted_header or (not row[0].strip() and bool(below[0].strip()))
     )
@@ -120,7 +122,13 @@ def _looks_like_data(rows: list[list[str]]) -> bool:
     counted = [int(name) for name in rows[0] if name.isdecimal() and len(name) < 10]
     # Years, or the 0, 1, 2 of pandas, are names.
     is_sequence = len(counted) > 1 and set(np.diff(counted)) == {1} and len(counted) >= len(alike)
-    return bool(alike) and all(alike) and not (is_sequence and not 0 < counted[0] < 1000)
+    # A survey's columns may be named by long questions.
+    has_prose = any(name.count(" ") >= _PROSE_WORDS and "?" not in name[-9:] for name in rows[0])
+    return (
+        (bool(alike) or has_prose)
+        and all(alike)
+        and not (is_sequence and not 0 < counted[0] < 1000)
+    )
 
 
 def _lacks_corner(grid: Grid, names: list[str], rows: list[list[str]]) -> bool:
@@ -139,7 +147,8 @@ def _even(rows: list[list[str]], lines: list[int], width: int) -> list[list[str]
             if _filled(row[width:]):
                 raise BadInput(
                     f"line {lines[i]} has {len(row)} cells, and the header has {width}; put quotes "
-                    "around any cell that holds the delimiter, or give `delimiter` or `skip`."
+                    "around any cell that holds the delimiter, or give `skip` or `delimiter` (none, "
+                    "for one text on each line)."
                 )
             rows[i] = row[:width]
         elif len(row) < width:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_scalar
 
 from ..checks import listing, unique_names
 from ..errors import BadInput, log
@@ -67,10 +68,14 @@ def _obvious_id(table: pd.DataFrame, chosen: list[Any]) -> Any:
     """The first column that names the rows, if they have no names yet."""
     if table.shape[1] > 1 and not has_row_names(table):
         for name, column in table.items():
-            if name not in chosen and _is_label(column) and column.is_unique and not column.hasnans:
+            if name not in chosen and _is_label(column) and _tells_rows_apart(column):
                 log.info("Using column %r as row names.", name)
                 return name
     return None
+
+
+def _tells_rows_apart(column: pd.Series) -> bool:
+    return not column.hasnans and column.map(str).is_unique and is_scalar(column.iloc[0])
 
 
 def _is_label(column: pd.Series) -> bool:

@@ -24,6 +24,7 @@ _JSON_RECORDS = re.compile(r'\s*\[?\s*\{\s*"')
 _OTHER_FORMAT = re.compile(
     rb"%PDF|ARROW1|SQLite format|\$FL2|<stata_dta>|\x28\xb5\x2f\xfd|\s*<[!?h]"
 )
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
 _R_TABLES = ("data.frame", "matrix", "character")
 
 
@@ -143,11 +144,15 @@ def _parse_parquet(data: bytes) -> pd.DataFrame:
         raise BadInput(f"it is not a Parquet file that can be read ({error}).") from error
     # A named index is a column in the file, and in every other format.
     is_column = all(name is not None and name not in table for name in table.index.names)
-    return table.reset_index() if is_column else table
+    if is_column or table.index.nlevels > 1:
+        table = table.reset_index(allow_duplicates=True)
+    return table.set_axis(table.columns.to_flat_index().map(str), axis=1)
 
 
 def _parse_json(text: str) -> pd.DataFrame:
     """Objects one after another, or in an array. `pandas.read_json` would turn "007" into 7."""
+    # Half an emoji, as a text that was cut to length may end in, is valid JSON and invalid text.
+    text = _ESCAPE.sub(lambda escape: escape[1] or "\ufffd", text) if "\\u" in text else text
     records: list[Any] = []
     decoder, space = json.JSONDecoder(strict=False), re.compile(r"\s*")
     position = len(text) - len(text.lstrip())
@@ -158,8 +163,10 @@ def _parse_json(text: str) -> pd.DataFrame:
             raise BadInput(f"it is not valid JSON ({error}).") from None
         records.extend(value if isinstance(value, list) else [value])
         position = space.match(text, position).end()  # type: ignore[union-attr]
-    if not all(isinstance(record, dict) for record in records):
-        raise BadInput("each JSON record must be an object, with a key for each column.")
+    if not all(isinstance(record, dict) for record in records) or (
+        len(records) == 1 and any(isinstance(cell, dict | list) for cell in records[0].values())
+    ):
+        raise BadInput("JSON must have one object for each row, with a key for each column.")
     return pd.DataFrame(records, dtype=object).infer_objects()
 
 

@@ -72,7 +72,8 @@ def test_embeddings_are_matched_by_id(command):
     points = pd.DataFrame(np.random.default_rng(1).random((100, 3)), corpus["doc"], list("xyz"))
     points[::-1].to_csv("points.csv")
     outcome = command(
-        "cluster texts.csv --id doc --embeddings points.csv --neighbors 8 --k 3 --seed 1 --format csv"
+        "cluster texts.csv --id doc --embeddings points.csv --neighbors 8 "
+        "--k 3 --seed 1 --format csv"
     )
     hg = hn.text_hypergraph(corpus, "text", "doc", construction="knn", embeddings=points, k=8)
     assert_same(outcome.table, hn.hg_cluster(hg, 3, seed=1))

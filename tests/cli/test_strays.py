@@ -58,7 +58,7 @@ def test_the_largest_part_must_have_nine_tenths(command, n_strays, status):
     assert ("sizes 100, 12" in outcome.err and "--min-count" in outcome.err) == bool(status)
 
 
-MEETINGS = [range(0, 9), range(1, 10), range(8, 13), range(11, 20), range(12, 21), range(30, 32)]
+MEETINGS = [range(9), range(1, 10), range(8, 13), range(11, 20), range(12, 21), range(30, 32)]
 
 
 @pytest.mark.parametrize("in_one_cell", [False, True])
