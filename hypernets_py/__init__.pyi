@@ -35,6 +35,14 @@ from .hypergraph.structure import Hypergraph as Hypergraph
 from .hypergraph.subset import hg_subset as hg_subset
 from .hypergraph.tables import hg_get as hg_get
 from .hypergraph.text import text_hypergraph as text_hypergraph
+from .plots.keywords import plot_keywords as plot_keywords
+from .plots.spectral import plot_embedding as plot_embedding
+from .plots.spectral import plot_spectrum as plot_spectrum
+from .plots.splits import plot_splits as plot_splits
+from .plots.stability import plot_jaccard as plot_jaccard
+from .plots.stability import plot_stability as plot_stability
+from .plots.trees import plot_dendrogram as plot_dendrogram
+from .plots.trees import plot_inertia as plot_inertia
 from .rbase.dist import Dist as Dist
 from .rbase.dist import as_dist as as_dist
 from .rbase.dist import dist as dist

@@ -1,0 +1,1 @@
+"""Matplotlib pictures of the results. Each function takes and returns axes."""
