@@ -145,6 +145,22 @@ def lane(context: Any, code: Any, kinds: Any, lanes: Any, index: Any) -> Any:
     return code.extract_element(lanes, index)
 
 
+@_operation(lambda table, places: table)
+def pick(context: Any, code: Any, kinds: Any, table: Any, places: Any) -> Any:
+    """In each lane, the lane of the singles `table` that `places` names, modulo eight."""
+    whole = code.fptosi(places, ir.VectorType(_INT32, WIDTH))
+    if "+avx2" in context.codegen().magic_tuple()[2]:  # LLVM does not find this one by itself.
+        shape = ir.FunctionType(table.type, [table.type, whole.type])
+        permute = cgutils.get_or_insert_function(code.module, shape, "llvm.x86.avx2.permps")
+        return code.call(permute, [table, whole])
+    whole = code.and_(whole, ir.Constant(whole.type, [WIDTH - 1] * WIDTH))
+    picked = ir.Constant(table.type, ir.Undefined)
+    for i in map(_INT32, range(WIDTH)):
+        value = code.extract_element(table, code.extract_element(whole, i))
+        picked = code.insert_element(picked, value, i)
+    return picked
+
+
 @_operation(lambda bits, a, b: a)
 def where(context: Any, code: Any, kinds: Any, bits: Any, a: Any, b: Any) -> Any:
     """`a` in the lanes whose bit is set, and `b` in the others."""

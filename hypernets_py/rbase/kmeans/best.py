@@ -117,7 +117,7 @@ def _rough_total(points: Points, clusters: Clusters) -> float:
     between = 0.0
     for cluster in range(clusters.k):
         for j in range(points.d):
-            offset = float(clusters.rough[cluster * clusters.stride + j])
+            offset = float(clusters.rough[j * clusters.join.size + cluster])
             between += clusters.sizes[cluster] * offset * offset
     return points.spread - between
 

@@ -1,8 +1,9 @@
 """Hartigan and Wong's k-means (1979, algorithm AS 136), making the decisions that R makes.
 
-Each stage screens a block of points (see `screen`), passes over those that clearly stay, deals
-with the first that may not, and screens the block again from the next point. The quick-transfer
-stage also skips a whole block while the centres cannot have drifted by its narrowest margin.
+Each stage screens a block of points (see `screen`), passes over those that clearly stay and deals
+with the others in order. A move shifts two centres, so it adds to a bound on how far any margin
+has drifted; a point whose margin is within the drift has its block screened again. The
+quick-transfer stage skips a whole block until the drift reaches its narrowest margin.
 """
 
 import math
@@ -19,14 +20,13 @@ from .screen import (
     Points,
     Singles,
     assign,
-    clearly_below,
     exact_nearest,
     exact_square,
     lead,
     recentre,
-    rough_squares,
+    roughen,
     screen,
-    set_centre,
+    screen_pairs,
     start_from,
 )
 
@@ -63,29 +63,34 @@ def _weigh(clusters: Clusters, cluster: int) -> None:
 
 @hot_kernel
 def _move(
-    points: Points, clusters: Clusters, state: Transfers, i: int, to: int, stay: float
-) -> None:
-    """Move point `i`, whose rough root cost of staying is `stay`."""
-    source = int(clusters.own[i])
+    points: Points, clusters: Clusters, state: Transfers, i: int, source: int, to: int, stay: float
+) -> np.float32:
+    """Move point `i`, whose rough root cost of staying is `stay`. Returns the drift it causes."""
     p, q = float(clusters.sizes[source]), float(clusters.sizes[to])
     for column in range(0, points.d, WIDTH):
         row = lanes.load(points.exact, i * points.d + column)
-        losing = lanes.load(clusters.centres, source * clusters.stride + column) * lanes.spread(p)
-        gaining = lanes.load(clusters.centres, to * clusters.stride + column) * lanes.spread(q)
-        set_centre(points, clusters, source, column, (losing - row) / lanes.spread(p - 1))
-        set_centre(points, clusters, to, column, (gaining + row) / lanes.spread(q + 1))
+        at = source * clusters.stride + column
+        losing = lanes.load(clusters.centres, at) * lanes.spread(p) - row
+        lanes.store(clusters.centres, at, losing / lanes.spread(p - 1))
+        at = to * clusters.stride + column
+        gaining = lanes.load(clusters.centres, at) * lanes.spread(q) + row
+        lanes.store(clusters.centres, at, gaining / lanes.spread(q + 1))
+    roughen(points, clusters, source)
+    roughen(points, clusters, to)
     clusters.sizes[source] -= 1
     clusters.sizes[to] += 1
     _weigh(clusters, source)
     _weigh(clusters, to)
-    clusters.own[i], state.second[i] = to, source
+    clusters.own[np.uint64(i)], state.second[np.uint64(i)] = to, source
 
     # The centres shift by at most stay/(p - 1) and stay/q. With m the smaller divisor, a root
     # weight is at most 1 + 1/m and changes by at most 1/m², on distances of at most 2. The
     # constant covers R's rounding of the centres. No margin reaches 4.
     step = 1 / (p - 1 if p - 1 < q else q)
     shift = (stay + 2 * points.error) * (1 / (p - 1) + 1 / q)
-    state.drift[0] += shift * (1 + step) + 4 * step * step + 1e-9 if step < 1 else 4.0
+    drift = np.float32(shift * (1.001 + step) + 4 * step * step + 1e-9 if step < 1 else 4.0)
+    state.drift[0] += drift
+    return drift
 
 
 @hot_kernel
@@ -153,50 +158,52 @@ def _optimal_transfer(
         first = i & -WIDTH
         own, second = lanes.load(clusters.own, first), lanes.load(state.second, first)
         stay, best, next_best, target = screen(points, clusters, first, own)
-        _note_margins(state, first, lead(points, stay, best))
-        clear = clearly_below(points, best, next_best)
-        staying = clear & clearly_below(points, stay, best)
+        keep, leave = lead(points, stay, best), lead(points, best, stay)
+        choice, drift = lead(points, best, next_best), np.float32(0)
+        _note_margins(state, first, keep)
         # A cheaper cluster that is not live must be passed over, as R passes over it.
-        settled = staying if first + WIDTH <= all_live_until else staying & (target == second)
-        pending = _lanes_between(first, i, stop)
-        lane = lanes.first_lane(pending & ~settled)
-        lanes.store(state.second, first, lanes.where(pending & ~(-1 << lane), target, second))
-        if lane == WIDTH:
-            i = first + WIDTH
-            continue
-        i = first + lane
-        source, to = int(clusters.own[i]), int(lanes.lane(target, lane))
-        leaving = (clear & clearly_below(points, best, stay)) >> lane & 1
-        live = i + 1 < state.live_until[source] or i + 1 < state.live_until[to]
-        if live and (leaving or staying >> lane & 1):
-            state.second[i] = to
-        else:
-            leaving = _close_optimal_call(points, clusters, state, i, start)
-            to = int(state.second[i])
-        i += 1
-        if leaving:
-            _move(points, clusters, state, i - 1, to, lanes.lane(stay, lane))
-            state.live_until[source] = state.live_until[to] = n + i
-            state.fresh_until[source] = state.fresh_until[to] = i
-            stop, last_move = n, i
+        allowed = ALL_LANES if first + WIDTH <= all_live_until else target == second
+        while True:
+            clear, pending = choice > lanes.spread(drift), _lanes_between(first, i, stop)
+            staying = clear & (keep > lanes.spread(drift))
+            second = lanes.load(state.second, first)
+            if not pending & ~(staying & allowed):
+                lanes.store(state.second, first, lanes.where(pending, target, second))
+                i = first + WIDTH
+                break
+            lane = lanes.first_lane(pending & ~(staying & allowed))
+            lanes.store(state.second, first, lanes.where(pending & ~(-1 << lane), target, second))
+            i = first + lane
+            source, to = np.uint32(lanes.lane(own, lane)), np.uint32(lanes.lane(target, lane))
+            leaving = (clear & (leave > lanes.spread(drift))) >> lane & 1
+            live = i + 1 < state.live_until[source] or i + 1 < state.live_until[to]
+            if live and (leaving or staying >> lane & 1):
+                state.second[np.uint64(i)] = to
+            elif drift > 0:
+                break
+            else:
+                leaving = _close_optimal_call(points, clusters, state, i, start)
+                to = np.uint32(state.second[i])
+            if leaving:
+                drift += _move(
+                    points, clusters, state, i, source, to, lanes.lane(stay, lane) + drift
+                )
+                state.live_until[source] = state.live_until[to] = n + i + 1
+                state.fresh_until[source] = state.fresh_until[to] = last_move = i + 1
+                stop = n
+            i += 1
     for cluster in range(clusters.k):
         state.live_until[cluster] -= n
     return stop - last_move
 
 
 @hot_kernel
-def _screen_pairs(
-    points: Points, clusters: Clusters, state: Transfers, first: int
-) -> tuple[Lanes, Lanes]:
-    """Root costs for a block: of staying, and of moving to the second cluster."""
-    own, second = lanes.load(clusters.own, first), lanes.load(state.second, first)
-    stay = go = label = lanes.spread(np.float32(0))
-    for cluster in range(clusters.k):
-        squares = rough_squares(points, clusters, first, cluster)
-        stay = lanes.where(own == label, squares * lanes.load_one(clusters.leave, cluster), stay)
-        go = lanes.where(second == label, squares * lanes.load_one(clusters.join, cluster), go)
-        label += lanes.spread(np.float32(1))
-    return lanes.root(stay), lanes.root(go)
+def _close_quick_call(points: Points, clusters: Clusters, i: int, to: int) -> bool:
+    """Whether point `i` should move to cluster `to`, in R's arithmetic."""
+    if clusters.sizes[int(clusters.own[i])] == 1:
+        return False
+    square = exact_square(points, i, clusters.centres, to * clusters.stride)
+    return square < _exact_stay(points, clusters, i) / _join_weight(clusters, to)
 
 
 @kernel
@@ -213,27 +220,32 @@ def _quick_transfer(points: Points, clusters: Clusters, state: Transfers) -> int
             if state.drift[0] < state.safe_until[np.uint64(first // WIDTH)]:
                 i = first + WIDTH
                 continue
-            stay, go = _screen_pairs(points, clusters, state, first)
-            _note_margins(state, first, lead(points, stay, go))
-            lane = lanes.first_lane(
-                _lanes_between(first, i, stop) & ~clearly_below(points, stay, go)
-            )
-            i = first + lane
-            if lane == WIDTH:
-                continue
-            source, to, step = int(clusters.own[i]), int(state.second[i]), done + i + 1
-            leaving = step < state.fresh_until[source] or step < state.fresh_until[to]
-            if leaving and not clearly_below(points, go, stay) >> lane & 1:
-                leaving = clusters.sizes[source] > 1 and (
-                    exact_square(points, i, clusters.centres, to * clusters.stride)
-                    < _exact_stay(points, clusters, i) / _join_weight(clusters, to)
-                )
-            if leaving:
-                _move(points, clusters, state, i, to, lanes.lane(stay, lane))
-                state.live_until[source] = state.live_until[to] = n + 1
-                state.fresh_until[source] = state.fresh_until[to] = step + n
-                last_move = step
-            i += 1
+            own, second = lanes.load(clusters.own, first), lanes.load(state.second, first)
+            stay, go = screen_pairs(points, clusters, first, own, second)
+            keep, leave, drift = lead(points, stay, go), lead(points, go, stay), np.float32(0)
+            _note_margins(state, first, keep)
+            while True:
+                doubtful = _lanes_between(first, i, stop) & ~(keep > lanes.spread(drift))
+                if not doubtful:
+                    i = first + WIDTH
+                    break
+                lane = lanes.first_lane(doubtful)
+                i = first + lane
+                source, to = np.uint32(lanes.lane(own, lane)), np.uint32(lanes.lane(second, lane))
+                step = done + i + 1
+                leaving = step < state.fresh_until[source] or step < state.fresh_until[to]
+                if leaving and not lanes.lane(leave, lane) > drift:
+                    if drift > 0:
+                        break
+                    leaving = _close_quick_call(points, clusters, i, to)
+                if leaving:
+                    drift += _move(
+                        points, clusters, state, i, source, to, lanes.lane(stay, lane) + drift
+                    )
+                    state.live_until[source] = state.live_until[to] = n + 1
+                    state.fresh_until[source] = state.fresh_until[to] = step + n
+                    last_move = step
+                i += 1
         if last_move + n <= done + stop:
             return last_move
     return -1

@@ -14,7 +14,7 @@ from .screen import (
     exact_nearest,
     nearest_centres,
     recentre,
-    set_centre,
+    roughen,
     start_from,
 )
 
@@ -68,4 +68,5 @@ def _shift_centre(points: Points, clusters: Clusters, cluster: int, i: int, chan
     for column in range(0, points.d, WIDTH):
         centre = lanes.load(clusters.centres, cluster * clusters.stride + column)
         pull = (lanes.load(points.exact, i * points.d + column) - centre) / divisor
-        set_centre(points, clusters, cluster, column, centre + pull)
+        lanes.store(clusters.centres, cluster * clusters.stride + column, centre + pull)
+    roughen(points, clusters, cluster)

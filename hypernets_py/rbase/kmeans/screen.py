@@ -17,6 +17,7 @@ from ...runtime.kernels import hot_kernel, kernel
 from ...runtime.lanes import WIDTH, Lanes
 
 Singles = NDArray[np.float32]
+Ranking = tuple[Lanes, Lanes, Lanes, Lanes]
 
 
 class Points(NamedTuple):
@@ -38,11 +39,12 @@ class Clusters(NamedTuple):
     k: int
     stride: int
     centres: Floats
-    rough: Singles
+    rough: Singles  # Column after column, each padded to whole lanes like `leave` and `join`.
     sizes: Ints
     leave: Singles  # What a squared distance is multiplied by for a point's own cluster,
     join: Singles  # and for any other.
-    own: Singles  # Each point's cluster, as a float so that it fits in lanes.
+    labels: Singles  # 0, 1, 2, ... Labels are floats so that they fit in lanes.
+    own: Singles  # Each point's cluster.
 
 
 def prepare(x: Floats) -> Points:
@@ -50,7 +52,7 @@ def prepare(x: Floats) -> Points:
     n, d = x.shape
     exact = np.zeros(n * d + WIDTH)
     exact[: n * d] = x.ravel()
-    rough, origin = np.zeros(lanes.padded(n) * d, np.float32), np.zeros(lanes.padded(d))
+    rough, origin = np.zeros(lanes.padded(n) * d, np.float32), np.zeros(d)
     return Points(n, d, exact, rough, origin, *_fill_rough(x, rough, origin))
 
 
@@ -87,53 +89,85 @@ def new_clusters(points: Points, k: int) -> Clusters:
         k,
         stride,
         centres=np.zeros(k * stride),
-        rough=np.zeros(k * stride, np.float32),
+        rough=np.zeros(points.d * lanes.padded(k), np.float32),
         sizes=np.zeros(k, np.int64),
-        leave=np.ones(k, np.float32),
-        join=np.ones(k, np.float32),
+        leave=np.full(lanes.padded(k), np.nan, np.float32),
+        join=np.full(lanes.padded(k), np.nan, np.float32),
+        labels=np.arange(lanes.padded(k), dtype=np.float32),
         own=np.zeros(lanes.padded(points.n), np.float32),
     )
 
 
 @hot_kernel
-def set_centre(points: Points, clusters: Clusters, cluster: int, column: int, to: Lanes) -> None:
-    """Write eight coordinates of a centre, and their rough copy."""
-    at = cluster * clusters.stride + column
-    lanes.store(clusters.centres, at, to)
-    rough = (to - lanes.load(points.origin, column)) * lanes.spread(points.scale)
-    lanes.store(clusters.rough, at, rough)
+def roughen(points: Points, clusters: Clusters, cluster: int) -> None:
+    """Bring a centre's rough copy up to date."""
+    row, column = np.uint64(cluster * clusters.stride), np.uint64(clusters.join.size)
+    for j in range(np.uint64(points.d)):
+        offset = clusters.centres[row + j] - points.origin[j]
+        clusters.rough[j * column + np.uint64(cluster)] = offset * points.scale
 
 
 @hot_kernel
-def rough_squares(points: Points, clusters: Clusters, first: int, cluster: int) -> Lanes:
-    """Squared distances from the block that starts at point `first` to one centre."""
-    squares = lanes.spread(np.float32(0))
-    block, centre = first * points.d, cluster * clusters.stride
-    for j in range(points.d):
-        gap = lanes.load(points.rough, block + WIDTH * j) - lanes.load_one(
-            clusters.rough, centre + j
-        )
-        squares = lanes.multiply_add(gap, gap, squares)
-    return squares
+def _add_square(squares: Lanes, a: Lanes, b: Lanes) -> Lanes:
+    return lanes.multiply_add(a - b, a - b, squares)
 
 
 @hot_kernel
-def screen(
-    points: Points, clusters: Clusters, first: int, own: Lanes
-) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+def screen(points: Points, clusters: Clusters, first: int, own: Lanes) -> Ranking:
     """Root costs for a block: of staying, of the best move and of the next best; and the best."""
-    never = lanes.spread(np.float32(np.inf))
-    stay, best, next_best = never, never, never
-    label = target = lanes.spread(np.float32(0))
-    for cluster in range(clusters.k):
-        squares = rough_squares(points, clusters, first, cluster)
-        stay = lanes.where(own == label, squares * lanes.load_one(clusters.leave, cluster), stay)
-        cost = lanes.where(own == label, never, squares * lanes.load_one(clusters.join, cluster))
-        target = lanes.where(cost < best, label, target)
-        next_best = lanes.smaller(lanes.larger(best, cost), next_best)
-        best = lanes.smaller(cost, best)
-        label += lanes.spread(np.float32(1))
+    zero, never = lanes.spread(np.float32(0)), lanes.spread(np.float32(np.inf))
+    ranking = never, never, never, zero
+    for cluster in range(0, clusters.k, 4):  # Four sums at once keep the processor busy.
+        a = b = c = d = zero
+        for j in range(points.d):
+            x = lanes.load(points.rough, first * points.d + WIDTH * j)
+            at = j * clusters.join.size + cluster
+            a = _add_square(a, x, lanes.load_one(clusters.rough, at))
+            b = _add_square(b, x, lanes.load_one(clusters.rough, at + 1))
+            c = _add_square(c, x, lanes.load_one(clusters.rough, at + 2))
+            d = _add_square(d, x, lanes.load_one(clusters.rough, at + 3))
+        ranking = _rank(clusters, own, cluster, a, ranking)
+        ranking = _rank(clusters, own, cluster + 1, b, ranking)
+        if cluster + 2 < clusters.k:
+            ranking = _rank(clusters, own, cluster + 2, c, ranking)
+            ranking = _rank(clusters, own, cluster + 3, d, ranking)
+    stay, best, next_best, target = ranking
     return lanes.root(stay), lanes.root(best), lanes.root(next_best), target
+
+
+@hot_kernel
+def _rank(clusters: Clusters, own: Lanes, cluster: int, squares: Lanes, so_far: Ranking) -> Ranking:
+    """Enter one more cluster. A NaN cost, as in the padding, changes nothing."""
+    stay, best, next_best, target = so_far
+    label = lanes.load_one(clusters.labels, cluster)
+    cost = squares * lanes.load_one(clusters.join, cluster)
+    cost = lanes.where(own == label, lanes.spread(np.float32(np.nan)), cost)
+    return (
+        lanes.where(own == label, squares * lanes.load_one(clusters.leave, cluster), stay),
+        lanes.smaller(cost, best),
+        lanes.smaller(lanes.larger(best, cost), next_best),
+        lanes.where(cost < best, label, target),
+    )
+
+
+@hot_kernel
+def screen_pairs(
+    points: Points, clusters: Clusters, first: int, own: Lanes, other: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Root costs for a block: of staying, and of moving to the `other` clusters."""
+    stay = go = zero = lanes.spread(np.float32(0))
+    for cluster in range(0, clusters.k, WIDTH):
+        here = there = zero
+        for j in range(points.d):
+            x = lanes.load(points.rough, first * points.d + WIDTH * j)
+            centres = lanes.load(clusters.rough, j * clusters.join.size + cluster)
+            here = _add_square(here, x, lanes.pick(centres, own))
+            there = _add_square(there, x, lanes.pick(centres, other))
+        label = lanes.load_one(clusters.labels, cluster)
+        here = here * lanes.pick(lanes.load(clusters.leave, cluster), own)
+        there = there * lanes.pick(lanes.load(clusters.join, cluster), other)
+        stay, go = lanes.where(own < label, stay, here), lanes.where(other < label, go, there)
+    return lanes.root(stay), lanes.root(go)
 
 
 @hot_kernel
@@ -182,9 +216,9 @@ def start_from(points: Points, clusters: Clusters, centres: Floats) -> None:
     """Begin a fit at the given centres, laid out as ``clusters.centres`` is."""
     for cluster in range(clusters.k):
         clusters.leave[cluster] = clusters.join[cluster] = 1
-        for column in range(0, points.d, WIDTH):
-            to = lanes.load(centres, cluster * clusters.stride + column)
-            set_centre(points, clusters, cluster, column, to)
+        for at in range(cluster * clusters.stride, (cluster + 1) * clusters.stride, WIDTH):
+            lanes.store(clusters.centres, at, lanes.load(centres, at))
+        roughen(points, clusters, cluster)
 
 
 @kernel
@@ -219,7 +253,8 @@ def recentre(points: Points, clusters: Clusters) -> None:
             at = cluster * clusters.stride + column
             row = lanes.load(points.exact, i * points.d + column)
             lanes.store(clusters.centres, at, lanes.load(clusters.centres, at) + row)
-        for cluster in range(clusters.k):
-            sums = lanes.load(clusters.centres, cluster * clusters.stride + column)
-            size = lanes.spread(float(clusters.sizes[cluster]))
-            set_centre(points, clusters, cluster, column, sums / size)
+    for cluster in range(clusters.k):
+        size = lanes.spread(float(clusters.sizes[cluster]))
+        for at in range(cluster * clusters.stride, (cluster + 1) * clusters.stride, WIDTH):
+            lanes.store(clusters.centres, at, lanes.load(clusters.centres, at) / size)
+        roughen(points, clusters, cluster)
