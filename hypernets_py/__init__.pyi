@@ -24,10 +24,12 @@ from .helda import compute_global_inertia as compute_global_inertia
 from .helda import compute_inertia_ahc as compute_inertia_ahc
 from .helda import inertia_table as inertia_table
 from .hypergraph.agreement import hg_agreement as hg_agreement
+from .hypergraph.centrality import hg_centrality as hg_centrality
 from .hypergraph.cluster import hg_cluster as hg_cluster
 from .hypergraph.groups import group_hypergraph as group_hypergraph
 from .hypergraph.knn import knn_hypergraph as knn_hypergraph
 from .hypergraph.laplacian import hg_laplacian as hg_laplacian
+from .hypergraph.measures import hg_measures as hg_measures
 from .hypergraph.pagerank import hg_pagerank as hg_pagerank
 from .hypergraph.stability import hg_stability as hg_stability
 from .hypergraph.stop_words import stop_words_en as stop_words_en
@@ -35,9 +37,9 @@ from .hypergraph.structure import Hypergraph as Hypergraph
 from .hypergraph.subset import hg_subset as hg_subset
 from .hypergraph.tables import hg_get as hg_get
 from .hypergraph.text import text_hypergraph as text_hypergraph
+from .plots.embedding import plot_embedding as plot_embedding
 from .plots.keywords import plot_keywords as plot_keywords
-from .plots.spectral import plot_embedding as plot_embedding
-from .plots.spectral import plot_spectrum as plot_spectrum
+from .plots.spectrum import plot_spectrum as plot_spectrum
 from .plots.splits import plot_splits as plot_splits
 from .plots.stability import plot_jaccard as plot_jaccard
 from .plots.stability import plot_stability as plot_stability
@@ -66,6 +68,13 @@ from .temis.matrix import DocumentTermMatrix as DocumentTermMatrix
 from .temis.terms import specific_terms as specific_terms
 from .temis.tree import CorpusTree as CorpusTree
 from .temis.tree import corpus_clust as corpus_clust
+from .topics.classify import hg_classify as hg_classify
+from .topics.clean import clean_text as clean_text
 from .topics.keywords import hg_keywords as hg_keywords
+from .topics.membership import hg_membership as hg_membership
+from .topics.quality import hg_topic_quality as hg_topic_quality
+from .topics.relations import hg_relations as hg_relations
+from .topics.seeds import hg_seeds as hg_seeds
+from .topics.sizes import hg_topic_sizes as hg_topic_sizes
 
 __version__: str

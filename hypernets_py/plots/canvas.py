@@ -56,21 +56,24 @@ def highlight(ax: Axes, k: int) -> None:
     ax.axvspan(k - 0.4, k + 0.4, color=PALE, alpha=0.5, linewidth=0, zorder=0)
 
 
-def legend_above(ax: Axes, handles: Sequence[Any]) -> None:
-    """A one-line legend where it hides no data."""
-    ax.legend(
-        handles=handles,
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=len(handles),
-        frameon=False,
-        fontsize=SMALL,
-        borderaxespad=0.1,
-        borderpad=0,
-        columnspacing=1.2,
-        handletextpad=0.4,
+def legend_on_top(ax: Axes, handles: Sequence[Any], low: float, high: float) -> None:
+    """Show y from `low` to `high`, and above that a one-line legend, which so hides no data."""
+    ax.set_ylim(low, high)
+    ax.set_yticks([tick for tick in ax.get_yticks() if low <= tick <= high])
+    ax.set_ylim(low, high + (high - low) * 20 / size_in_points(ax)[1])
+    ax.spines["left"].set_bounds(low, high)
+    spacing: dict[str, Any] = {"borderaxespad": 0, "columnspacing": 0.9, "handletextpad": 0.3}
+    legend = ax.legend(
+        handles=handles, loc="upper left", ncols=len(handles), fontsize=SMALL, **spacing
     )
-    ax.set_title(ax.get_title(), pad=20)  # Leaves room for a title that the caller adds.
+    legend.get_frame().set(linewidth=0, alpha=1)
+
+
+def note(
+    ax: Axes, text: str, at: tuple[float, float], shift: tuple[int, int], **style: Any
+) -> None:
+    """Small text, `shift` points away from a place."""
+    ax.annotate(text, at, shift, textcoords="offset points", fontsize=SMALL, **style)
 
 
 def badge(colour: str) -> dict[str, Any]:

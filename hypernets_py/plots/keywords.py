@@ -17,7 +17,7 @@ from .lettering import literal, shortened
 
 _MAKERS = "hg_keywords, specific_terms, create_clusters or describe_clusters"
 _PANEL_INCHES, _LINE_INCHES = 1.9, 0.19
-_LONGEST_BAR = 0.9  # Of a panel's width.
+_FILLED, _LONGEST_BAR = 0.92, 0.76  # Shares of a panel's width.
 _LETTER_POINTS = 5.4
 
 
@@ -69,7 +69,7 @@ def plot_keywords(
     height = lines * math.ceil(count / columns)
 
     ax = canvas.axes_for(ax, _PANEL_INCHES * columns, 0.4 + _LINE_INCHES * height)
-    room = max(8, int(canvas.size_in_points(ax)[0] * _LONGEST_BAR / columns / _LETTER_POINTS) - 2)
+    room = max(8, int(canvas.size_in_points(ax)[0] * _LONGEST_BAR / columns / _LETTER_POINTS))
     table = table.assign(word=[shortened(word, room) for word in table["word"]])
     style = literal([*table["word"], *clusters.names]) | {"va": "center_baseline"}
     style["in_layout"] = False  # They lie within the axes, and measuring them is slow.
@@ -77,7 +77,7 @@ def plot_keywords(
     for code, (name, colour) in enumerate(zip(clusters.names, clusters.colours, strict=True)):
         left, top = code % columns, code // columns * lines
         ax.text(left, top + 0.4, name, weight="bold", **style)
-        ax.plot([left, left + _LONGEST_BAR], [top + 1] * 2, color=colour, lw=2)
+        ax.plot([left, left + _FILLED], [top + 1] * 2, color=colour, lw=2)
         own = table[table["cluster"] == code]
         ends = left + _LONGEST_BAR * own["score"] / own["score"].max()
         for y, word, score, end in zip(
@@ -86,10 +86,10 @@ def plot_keywords(
             bars.append([(left, y - 0.44), (end, y - 0.44), (end, y + 0.44), (left, y + 0.44)])
             colours.append(colour)
             ax.text(left + 0.015, y, word, fontsize=SMALL, **style)
-            value = f"{score:,.0f}" if score >= 10 else f"{score:.2g}"
-            ax.text(left + _LONGEST_BAR - 0.015, y, value, ha="right", size="x-small", **style)
+            value = f"{score:,.0f}" if score >= 9.95 else f"{score:#.2g}"
+            ax.text(left + _FILLED, y, value, ha="right", size="x-small", **style)
     ax.add_collection(PolyCollection(bars, fc=colours, lw=0, alpha=0.35))
-    ax.set(xlim=(0, columns - 1 + _LONGEST_BAR), ylim=(height - 0.5, -0.2), xticks=[], yticks=[])
+    ax.set(xlim=(0, columns - 1 + _FILLED), ylim=(height - 0.5, -0.2), xticks=[], yticks=[])
     ax.set_xlabel(f"Bars: {measure}", fontsize=SMALL, color=GREY, **literal([measure]))
     ax.spines[:].set_visible(False)
     return ax

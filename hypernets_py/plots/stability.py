@@ -10,7 +10,7 @@ from ..errors import BadInput
 from ..fpc.result import Clusterboot
 from ..resampling.jaccard import DISSOLVED, RECOVERED
 from . import canvas
-from .canvas import ACCENT, GREY, INK, SECOND, SMALL
+from .canvas import ACCENT, GREY, INK, SECOND
 from .inputs import clusters_of, has_columns, one_of, table_from
 from .lettering import literal
 
@@ -69,13 +69,12 @@ def plot_stability(
         handles += ax.plot(beside, by_cluster, ".", color=GREY, ms=4, label="Each cluster")
     for level, word, dashes in ((RECOVERED, "stable", "-"), (DISSOLVED, "dissolved", ":")):
         ax.axhline(level, color=GREY, lw=0.8, ls=dashes)
-        at_right = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-        ax.annotate(word, (1, level), (3, 0), va="center", fontsize=SMALL, color=GREY, **at_right)
+        canvas.note(ax, word, (1, level), (3, 0), color=GREY, **_in_right_margin(ax))
     if k is not None:
         canvas.highlight(ax, k)
     canvas.whole_ticks(ax, ks)
-    canvas.legend_above(ax, handles)
-    ax.set(xlabel="Number of clusters, k", ylabel="Mean Jaccard index", ylim=(-0.02, 1.03))
+    canvas.legend_on_top(ax, handles, -0.02, 1.03)
+    ax.set(xlabel="Number of clusters, k", ylabel="Mean Jaccard index")
     ax.set_yticks(np.linspace(0, 1, 5))
     return ax
 
@@ -144,7 +143,6 @@ def plot_jaccard(
     names = [*clusters.names[:-1], "Noise"] if has_noise else clusters.names
 
     ax = canvas.axes_for(ax, height=max(3, 1.2 + 0.27 * len(names)))
-    at_right = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
     for row, colour in enumerate(clusters.colours):
         own = scores[(clusters.codes == row) & ~np.isnan(scores)]
         if own.size:
@@ -153,21 +151,38 @@ def plot_jaccard(
             is_many = scores.size > canvas.MOST_VECTOR_MARKS
             ax.plot(own, heights, "o", color=colour, rasterized=is_many, **style)
             ax.plot(own.mean(), row, "D", color="white", mec=INK, mew=1.2, ms=6, zorder=4)
-            mean = f"{own.mean():.2f}"
-            ax.annotate(mean, (1, row), (4, 0), va="center", fontsize=SMALL, **at_right)
+            canvas.note(ax, score_text(own.mean()), (1, row), (4, 0), **_in_right_margin(ax))
 
-    on_top = {"xycoords": ax.get_xaxis_transform(), "textcoords": "offset points"}
+    bottom = len(names) - 0.5
+    top = -0.5 - len(names) * 16 / canvas.size_in_points(ax)[1]
     for level, word, dashes in zip(thresholds, ("dissolved", "stable"), ":-", strict=True):
-        ax.axvline(level, color=GREY, lw=0.8, ls=dashes)
-        ax.annotate(word, (level, 1), (0, 3), ha="center", fontsize=SMALL, color=GREY, **on_top)
-    ax.annotate("mean", (1, 1), (1, 3), "axes fraction", "offset points", fontsize=SMALL)
+        ax.vlines(level, -0.5, bottom, color=GREY, lw=0.8, ls=dashes)
+        canvas.note(ax, word, (level, -0.5), (0, 7), ha="center", va="center", color=GREY)
+    canvas.note(ax, "mean", (1, -0.5), (1, 7), color=GREY, **_in_right_margin(ax))
     ax.set_yticks(range(len(names)), names, **literal(names))
     ax.set_xticks(np.linspace(0, 1, 5))
-    ax.set(xlabel="Jaccard index in each run", xlim=(-0.02, 1.02), ylim=(len(names) - 0.5, -0.5))
-    ax.set_title(ax.get_title(), pad=18)
+    ax.set(xlabel="Jaccard index in each run", xlim=(-0.02, 1.02), ylim=(bottom, top))
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
     return ax
+
+
+def score_text(score: float, decimals: int = 2) -> str:
+    """A mean Jaccard index, with more digits if rounding would carry it over a threshold."""
+    while decimals < 8 and verdict(round(score, decimals)) != verdict(score):
+        decimals += 1
+    return "–" if np.isnan(score) else f"{score:.{decimals}f}"
+
+
+def verdict(score: float) -> str:
+    """The word for a mean Jaccard index."""
+    if np.isnan(score):
+        return "unscored"
+    return "stable" if score >= RECOVERED else "dissolved" if score <= DISSOLVED else "doubtful"
+
+
+def _in_right_margin(ax: Axes) -> dict[str, Any]:
+    return {"xycoords": ax.get_yaxis_transform(), "va": "center"}
 
 
 def _require_scores(scores: Any) -> None:

@@ -14,7 +14,7 @@ from ..rbase.hclust import Hclust
 from ..temis.clusters import cut_left_to_right
 from ..temis.description import ClusterDescription
 from . import canvas
-from .canvas import ACCENT, GREY, INK, PALETTE, SMALL
+from .canvas import ACCENT, GREY, INK, PALETTE
 from .inputs import check_cluster_count, colour_of, one_of, table_from
 from .lettering import literal, shortened
 
@@ -53,12 +53,11 @@ def plot_inertia(inertia: pd.DataFrame, k: int | None = None, *, ax: Axes | None
     if k is not None:
         canvas.highlight(ax, k)
         share = explained[ks == k][0]
-        above = {"textcoords": "offset points", "ha": "center", "fontsize": SMALL}
-        ax.annotate(f"{share:.0%}", (k, share), (0, 7), weight="bold", **above)
+        canvas.note(ax, f"{share:.0%}", (k, share), (0, 7), weight="bold", ha="center")
     canvas.whole_ticks(ax, ks.tolist())
-    canvas.legend_above(ax, [*curve, gains])
+    canvas.legend_on_top(ax, [*curve, gains], 0, 1.06)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set(xlabel="Number of clusters, k", ylabel="Share of the total inertia", ylim=(0, 1.08))
+    ax.set(xlabel="Number of clusters, k", ylabel="Share of the total inertia")
     return ax
 
 

@@ -1,5 +1,6 @@
-"""The spectrum of a Laplacian, and the nodes in its embedding."""
+"""The nodes in the space in which they were clustered."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,74 +8,23 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..checks import Floats, Ints, numeric_matrix, whole, wholes
+from ..checks import Floats, Ints, flag, numeric_matrix, wholes
 from ..errors import BadInput
 from . import canvas
-from .canvas import ACCENT, GREY, INK, PALETTE, SMALL
-from .inputs import clusters_of, one_of, table_from
+from .canvas import GREY, INK, PALE
+from .inputs import Clusters, clusters_of, table_from
 from .lettering import literal
 
-_MARKERS = "o^sDv"  # One for each round of the palette.
+MOST_IN_ONE_VIEW = 8
 _LAYERS = 4
 
 
-def plot_spectrum(
-    eigenvalues: pd.DataFrame, k: int | None = None, n: int = 16, *, ax: Axes | None = None
-) -> Axes:
-    """Plot the smallest eigenvalues and the gap that follows each.
-
-    A wide gap after eigenvalue k speaks for k clusters. The first eigenvalue is always 0, and is
-    left out so that the other gaps can be seen.
-
-    Parameters
-    ----------
-    eigenvalues : DataFrame
-        From ``hg_cluster(..., what="eigenvalues")``.
-    k : int, optional
-        The k to highlight; by default the one before the widest gap.
-    n : int
-        The last eigenvalue to show.
-    ax : matplotlib.axes.Axes, optional
-        By default, those of a new figure.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-
-    Examples
-    --------
-    >>> ax = plot_spectrum(pd.DataFrame({"index": [1, 2, 3, 4], "value": [0, 0.1, 0.6, 0.7]}))
-    >>> [text.get_text() for text in ax.texts]
-    ['0.5', '0.1']
-    """
-    table = table_from("hg_cluster(..., what='eigenvalues')", eigenvalues, "index", "value")
-    table = table[table["index"].between(2, whole("n", n, 3))].sort_values("index")
-    if len(table) < 2:
-        raise BadInput("The plot needs the first 3 eigenvalues; ask hg_cluster for more.")
-    index, values = table["index"].to_numpy(), table["value"].to_numpy(float)
-    gaps = np.diff(values)
-    k = index[gaps.argmax()] if k is None else one_of("k", k, index[:-1].tolist())
-
-    ax = canvas.axes_for(ax)
-    colours = [ACCENT if at == k else PALETTE[4] for at in index[:-1]]
-    bars = ax.bar(index[:-1], gaps, 0.5, values[:-1], color=colours, label="Gap to the next")
-    ax.hlines(values[1:], index[:-1] + 0.25, index[1:], color=GREY, lw=0.6)
-    dots = ax.plot(index, values, "o", color=INK, mec="white", ms=5, label="Eigenvalue")
-    has_room = canvas.size_in_points(ax)[0] / len(index) > 28
-    for at, top, gap in zip(index, values[1:], gaps, strict=False):
-        if at == k or has_room:
-            label = f"{round(gap, 3):g}"
-            above = {"textcoords": "offset points", "ha": "center", "fontsize": SMALL}
-            ax.annotate(label, (at, top), (0, 3), weight="bold" if at == k else None, **above)
-    canvas.whole_ticks(ax, index.tolist())
-    canvas.legend_above(ax, [*dots, bars])
-    margin = 0.08 * max(np.ptp(values), 1e-3)
-    ax.set(xlabel="Index, k", ylabel="Eigenvalue", ylim=(values[0] - margin, values[-1] + margin))
-    return ax
-
-
 def plot_embedding(
-    embedding: pd.DataFrame, dims: Sequence[int] | None = None, *, ax: Axes | None = None
+    embedding: pd.DataFrame,
+    dims: Sequence[int] | None = None,
+    panels: bool | None = None,
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
     """Plot the nodes in the space in which they were clustered.
 
@@ -89,6 +39,9 @@ def plot_embedding(
         From ``hg_cluster(..., what="embedding")``.
     dims : pair of int, optional
         Show these two dimensions instead, counted from 1.
+    panels : bool, optional
+        Give each cluster a panel, in the plane through its centre and the two nearest ones. This
+        is the default for over 8 clusters, which no single view can part.
     ax : matplotlib.axes.Axes, optional
         By default, those of a new figure.
 
@@ -106,27 +59,43 @@ def plot_embedding(
     table = table[table["cluster"].notna()]
     clusters = clusters_of(table["cluster"])
     points = numeric_matrix("embedding", table.filter(regex=r"^dim\d+$"))
-    if dims is None:
-        points = points @ ring_view(centres_of(points, clusters.codes))
-    elif len(dims := wholes("dims", dims, 1, points.shape[1])) == 2:
+    if dims is not None:
+        if len(dims := wholes("dims", dims, 1, points.shape[1])) != 2:
+            raise BadInput(f"`dims` must be two dimensions, such as (2, 3), not {dims}.")
         points = points[:, [dims[0] - 1, dims[1] - 1]]
+    count = len(clusters.names)
+    if dims is None and count > MOST_IN_ONE_VIEW if panels is None else flag("panels", panels):
+        columns = math.ceil(count**0.5)
+        ax = canvas.axes_for(ax, 1.7 * columns, 1.7 * math.ceil(count / columns))
+        _draw_panels(ax, points, clusters, columns)
     else:
-        raise BadInput(f"`dims` must be two dimensions, such as (2, 3), not {dims}.")
+        ax = canvas.axes_for(ax, 5.5, 5)
+        if dims is None:
+            points = points @ ring_view(centres_of(points, clusters.codes))
+        _draw_view(ax, points, clusters)
+        if dims is not None:
+            ax.set(xlabel=f"Dimension {dims[0]}", ylabel=f"Dimension {dims[1]}")
+    if dims is None or panels:
+        ax.set_axis_off()  # The axes of a turned space mean nothing.
+    return ax
 
-    ax = canvas.axes_for(ax, 5.5, 5)
-    style = {
-        "ms": np.clip(150 / len(points) ** 0.5, 1.6, 5),
-        "alpha": np.clip(50 / len(points) ** 0.5, 0.4, 0.8),
+
+def _dots(n_points: int, n_panels: int = 1) -> dict[str, Any]:
+    """Marks that shrink and fade as they crowd."""
+    return {
+        "marker": "o",
+        "linestyle": "none",
+        "ms": np.clip(170 / n_points**0.5, 1.7, 5) / n_panels**0.15,
+        "alpha": np.clip(60 / n_points**0.5, 0.55, 0.8),
         "mew": 0,
-        "rasterized": len(points) > canvas.MOST_VECTOR_MARKS,
+        "rasterized": n_points > canvas.MOST_VECTOR_MARKS,
     }
+
+
+def _draw_view(ax: Axes, points: Floats, clusters: Clusters) -> None:
     members = [points[clusters.codes == code] for code in range(len(clusters.names))]
     for code in np.argsort([-len(own) for own in members], kind="stable"):  # Small ones on top.
-        marker = _MARKERS[code // len(PALETTE) % len(_MARKERS)]
-        ax.plot(*members[code].T, marker, color=clusters.colours[code], **style)
-    ax.margins(0.12)
-    ax.set_aspect("equal", "datalim")
-
+        ax.plot(*members[code].T, color=clusters.colours[code], **_dots(len(points)))
     lettering = literal(clusters.brief)
     middles = np.array([np.median(own, axis=0) for own in members])
     places = _label_places(middles, np.ptp(points, axis=0).max(), canvas.size_in_points(ax).min())
@@ -134,11 +103,32 @@ def plot_embedding(
     for name, colour, middle, place in zip(*clusters[2:], middles, places, strict=True):
         ax.annotate(name, middle, place, arrowprops=leader, **canvas.badge(colour), **lettering)
     ax.update_datalim(places)
-    if dims is None:
-        ax.set_axis_off()  # The axes of a turned space mean nothing.
-    else:
-        ax.set(xlabel=f"Dimension {dims[0]}", ylabel=f"Dimension {dims[1]}")
-    return ax
+    ax.margins(0.06)
+    ax.set_aspect("equal", "datalim")
+
+
+def _draw_panels(ax: Axes, points: Floats, clusters: Clusters, columns: int) -> None:
+    centres, lettering = centres_of(points, clusters.codes), literal(clusters.brief)
+    dots = _dots(len(points), len(centres))
+    for code, centre in enumerate(centres):
+        distances = np.linalg.norm(centres - centre, axis=1)
+        trio = [code, *(near for near in np.argsort(distances)[:3] if near != code)][:3]
+        shown = np.isin(clusters.codes, trio)
+        view, codes = points[shown] @ ring_view(centres[trio]), clusters.codes[shown]
+        view -= (view.min(axis=0) + view.max(axis=0)) / 2
+        middle = np.array([code % columns, -(code // columns)])
+        view = middle + 0.43 * view / (np.abs(view).max() or 1)
+        frame = middle + 0.48 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)])
+        ax.plot(*frame.T, color=PALE, lw=0.8)
+        ax.plot(*view[codes != code].T, color="#BBBBBB", zorder=1, **dots)
+        ax.plot(*view[codes == code].T, color=clusters.colours[code], zorder=1, **dots)
+        for each in trio[::-1]:
+            style = canvas.badge(clusters.colours[code] if each == code else "white")
+            style["color"] = style["color"] if each == code else GREY
+            place = np.median(view[codes == each], axis=0)
+            ax.text(place[0], place[1], clusters.brief[each], **style, **lettering)
+    ax.margins(0.01)
+    ax.set_aspect("equal")
 
 
 def centres_of(points: Floats, codes: Ints) -> Floats:
