@@ -14,9 +14,9 @@ from .data import blobs, corpus
 from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
 
 REFERENCE = Path(__file__).parent.parent / "r_reference"
-LIBRARY = "Each of these formats is parsed by a library that its peer also uses."
+LIBRARY = "Parquet is parsed by pandas, and JSON by Python's `json`, which keeps ids as text."
 CHECKS = (
-    "`read_table` gives a plain CSV file to `pandas.read_csv`, after decoding it and checking "
+    "`read_table` gives a large plain CSV file to `pandas.read_csv`, after decoding it and checking "
     "its quotes and first rows, so it cannot be the faster of the two."
 )
 START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
@@ -50,7 +50,8 @@ def _readers(folder: Path, n_rows: int) -> Iterator[Row]:
         path, size = folder / f"{kind}.csv", f"{len(table):,} rows of {kind}"
         table.to_csv(path, index=False)
         ours = seconds(lambda path=path: hn.read_table(path))
-        yield Row("`read_table`, CSV", size, ours, "R", r_seconds("read.csv(f)", f=str(path)))
+        theirs = r_seconds("read.csv(f)", f=str(path))
+        yield Row("`read_table`, CSV", size, ours, "R", theirs)
         theirs = seconds(lambda path=path: pd.read_csv(path))
         yield Row("`read_table`, CSV", size, ours, "pandas", theirs, floor=CHECKS)
 
@@ -66,8 +67,9 @@ def _readers(folder: Path, n_rows: int) -> Iterator[Row]:
         (".rds", hn.read_r, "rdata", rdata.read_rds),
     ):
         file = path.with_suffix(suffix)
+        floor = LIBRARY if suffix in (".parquet", ".jsonl") else ""
         ours, theirs = (seconds(lambda read=read, file=file: read(file)) for read in (reader, peer))
-        yield Row(f"`{reader.__name__}`, {suffix}", size, ours, peer_name, theirs, floor=LIBRARY)
+        yield Row(f"`{reader.__name__}`, {suffix}", size, ours, peer_name, theirs, floor=floor)
 
 
 def _start_up() -> Iterator[Row]:

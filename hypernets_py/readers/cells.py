@@ -40,7 +40,7 @@ _FITS = {mark: _column_pattern(mark) for mark in _OTHER_MARK}
 
 def with_missing(table: pd.DataFrame) -> pd.DataFrame:
     """A table of text whose empty cells are missing."""
-    return _rebuilt(table, [_text(column.tolist()) for _, column in table.items()])
+    return _rebuilt(table, list(map(_text, _columns(table))))
 
 
 def with_numbers(
@@ -54,7 +54,7 @@ def with_numbers(
     Ids stay text: the column `id`, those named like it, and those with a cell such as 007 or
     one too long for a float.
     """
-    columns = [column.tolist() for _, column in table.items()]
+    columns = _columns(table)
     ids = {match_name(id, table.columns), *filter(is_id_name, table.columns)}
     joined = {
         j: _joined(cells)
@@ -71,6 +71,10 @@ def with_numbers(
         values = _numbers(joined[j], fits[0]) if fits else None
         converted.append(values if values is not None else _logicals_or_text(cells))
     return _rebuilt(table, converted)
+
+
+def _columns(table: pd.DataFrame) -> list[list[str]]:
+    return table.to_numpy().T.tolist()
 
 
 def _rebuilt(table: pd.DataFrame, columns: Sequence[Any]) -> pd.DataFrame:

@@ -109,26 +109,31 @@ def _shape(cell: str) -> str | None:
     """What a cell with digits has in common with others of its kind: doc_12 is like doc_3."""
     if _NUMBER.fullmatch(cell := cell.strip()):
         return "0"
-    return re.sub(r"\d+", "0", cell) if re.search(r"\d", cell) and " " not in cell else None
+    return re.sub(r"\d+", "0", cell) if re.search(r"\d", cell) and cell.count(" ") < 2 else None
 
 
 def _looks_like_data(rows: list[list[str]]) -> bool:
     """Whether the first row has the shape of the next ones wherever those have a shape."""
+    columns = [cells for cells in zip(*rows[:3], strict=False) if len(cells) > 1]
     alike = [
         _shape(name) == _shape(cells[0])
-        for name, *cells in zip(*rows[:3], strict=False)
-        if cells and _shape(cells[0]) and _shape(cells[0]) == _shape(cells[-1])
+        for name, *cells in columns
+        if _shape(cells[0]) and _shape(cells[0]) == _shape(cells[-1])
     ]
-    counted = [int(name) for name in rows[0] if name.isdecimal() and len(name) < 10]
-    # Years, or the 0, 1, 2 of pandas, are names.
-    is_sequence = len(counted) > 1 and set(np.diff(counted)) == {1} and len(counted) >= len(alike)
-    # A survey's columns may be named by long questions.
-    has_prose = any(name.count(" ") >= _PROSE_WORDS and "?" not in name[-9:] for name in rows[0])
-    return (
-        (bool(alike) or has_prose)
-        and all(alike)
-        and not (is_sequence and not 0 < counted[0] < 1000)
+    has_prose = any(
+        min(name.count(" "), 2 * cell.count(" ")) >= _PROSE_WORDS for name, cell, *_ in columns
     )
+    return (bool(alike) or has_prose) and all(alike) and not _are_numbered_names(rows[0])
+
+
+def _are_numbered_names(row: list[str]) -> bool:
+    """Numbers are names beside an empty corner, as years, and as pandas' 0, 1, 2."""
+    if not row[0].strip():
+        return True
+    if len(row) < 3 or not all(name.isdecimal() and len(name) <= 4 for name in row[1:]):
+        return False
+    counts_up = set(np.diff([int(name) for name in row if name.isdecimal()])) == {1}
+    return counts_up and (row[0] == "0" or len(row[1]) == 4)
 
 
 def _lacks_corner(grid: Grid, names: list[str], rows: list[list[str]]) -> bool:
@@ -146,9 +151,9 @@ def _even(rows: list[list[str]], lines: list[int], width: int) -> list[list[str]
         if len(row) > width:
             if _filled(row[width:]):
                 raise BadInput(
-                    f"line {lines[i]} has {len(row)} cells, and the header has {width}; put quotes "
-                    "around any cell that holds the delimiter, or give `skip` or `delimiter` (none, "
-                    "for one text on each line)."
+                    f"line {lines[i]} has {len(row)} cells, and the header has {width}; put "
+                    "quotes around any cell that holds the delimiter, or give `skip` or "
+                    "`delimiter` (none, for one text on each line)."
                 )
             rows[i] = row[:width]
         elif len(row) < width:

@@ -46,13 +46,13 @@ def numeric_columns(
     table: pd.DataFrame, id: str | None = None, columns: Sequence[str] | None = None
 ) -> pd.DataFrame:
     """The named columns, or all that hold measurements. Says which are left out."""
+    if table.empty or (id is not None and table.shape[1] == 1):
+        raise BadInput("it has no numbers.")
     chosen = [find_column(table, name, "columns") for name in columns or ()]
     unique_names("Column names", table.columns)
     id = _obvious_id(table, chosen) if id is None else find_column(table, id, "id")
     if id is not None:
         table = table.set_index(id).rename_axis(None)
-    if table.empty:
-        raise BadInput("it has no numbers.")
     _refuse_total(table)
     names = [name for name in chosen or table.columns if name != id]
     if not (kept := [name for name in names if chosen or not _is_label(table[name])]):

@@ -33,10 +33,7 @@ def text_roles(
         table = table.assign(**{id: as_text(table.index)})
     elif id is None and (named := [name for name in table.columns if is_id_name(name)]):
         log.info('Numbering the documents by row. To name them, give `id="%s"`.', named[0])
-    # readr and data.table write a missing text as a bare NA.
-    if (is_missing := table[column].isin(["NA"])).any():
-        table = table.copy()
-        table[column] = table[column].mask(is_missing)
+    table = _bare_na_as_missing(table, column)
     return table.reset_index(drop=True), {"column": column} | ({} if id is None else {"id": id})
 
 
@@ -63,11 +60,24 @@ def membership_roles(table: pd.DataFrame, **arguments: Any) -> tuple[pd.DataFram
         name = arguments[role] = find_column(table, arguments[role], role)
         if role == "weight":
             table[name] = column_as_numbers(table[name])
-        elif table[name].dtype == object:  # JSON, Parquet and R keep several in a list.
-            table = table.explode(name, ignore_index=True)
-        if role != "weight" and table[name].isin(["NA"]).any():
-            warn(f"NA in column {name!r} is taken as a name. If it means missing, empty the cell.")
+        else:
+            table = _bare_na_as_missing(table, name)
+            if table[name].dtype == object:  # JSON, Parquet and R keep several in a list.
+                table = table.explode(name, ignore_index=True)
     return table, arguments
+
+
+def _bare_na_as_missing(table: pd.DataFrame, name: Any) -> pd.DataFrame:
+    """readr writes a missing value as NA and quotes nothing, and R reads it back as missing."""
+    if not table.attrs.get("bare_na") or not (is_na := table[name].isin(["NA"])).any():
+        return table
+    warn(
+        f"NA is read as missing, as in R, in {is_na.sum():,} row(s) of column {name!r}. "
+        "If it is a name, save the table in a format other than CSV."
+    )
+    table = table.copy()
+    table[name] = table[name].mask(is_na)
+    return table
 
 
 def _obvious_text(table: pd.DataFrame, id: Any) -> Any:

@@ -123,7 +123,10 @@ def parse_table(
         return _parse_json(text)
     file = delimited(text, delimiter, n_skipped)
     table = read_plain(file, tidy, has_header=header is not False)
-    return tidy(file.split()) if table is None else table
+    table = tidy(file.split()) if table is None else table
+    if not file.quoted_header:  # Only the use of a column can tell what NA means in it.
+        table.attrs["bare_na"] = True
+    return table
 
 
 def as_frame(value: Any) -> pd.DataFrame:

@@ -61,6 +61,7 @@ def test_the_largest_part_must_have_nine_tenths(command, n_strays, status):
 MEETINGS = [range(9), range(1, 10), range(8, 13), range(11, 20), range(12, 21), range(30, 32)]
 
 
+@pytest.mark.filterwarnings("ignore:.*repeat another")
 @pytest.mark.parametrize("in_one_cell", [False, True])
 def test_memberships(command, in_one_cell):
     rows = [
@@ -77,6 +78,16 @@ def test_memberships(command, in_one_cell):
         "--format csv" + " --separator /" * in_one_cell
     )
     assert outcome.out == expected + "030,\n031,\n"
+
+
+def test_na_links_nobody_in_a_csv_file_and_is_a_name_elsewhere(command):
+    rows = [(f"p{person}", f"m{m}") for m, people in enumerate(MEETINGS) for person in people]
+    table = pd.DataFrame([*rows, ("p0", "NA"), ("p30", "NA")], columns=["who", "where"])
+    table.to_csv("members.csv", index=False)
+    table.to_parquet("members.parquet")
+    options = "--actor who --group where --k 2 --seed 1 --format csv"
+    assert command(f"cluster members.csv {options}").table["cluster"].isna().sum() == 2
+    assert command(f"cluster members.parquet {options}").table["cluster"].notna().all()
 
 
 def test_edge_list(command):
