@@ -4,6 +4,9 @@ from .errors import HypernetsError as HypernetsError
 from .errors import HypernetsWarning as HypernetsWarning
 from .errors import RNotFound as RNotFound
 from .errors import TooLarge as TooLarge
+from .estimators import HartiganWongKMeans as HartiganWongKMeans
+from .estimators import HypergraphSpectralClustering as HypergraphSpectralClustering
+from .estimators import HypergraphSymNMF as HypergraphSymNMF
 from .fpc.choose_k import NSelectBoot as NSelectBoot
 from .fpc.choose_k import PredictionStrength as PredictionStrength
 from .fpc.choose_k import nselectboot as nselectboot
