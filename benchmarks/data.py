@@ -6,6 +6,8 @@ import os
 import numpy as np
 import pandas as pd
 
+import hypernets_py as hn
+
 CORPUS_VARIABLE = "HYPERNETS_BENCHMARK_CORPUS"
 
 
@@ -20,6 +22,13 @@ def corpus(n_documents: int) -> pd.DataFrame:
         if len(texts) >= 0.9 * n_documents:
             return pd.DataFrame({"doc": [f"d{i}" for i in range(len(texts))], "text": texts})
     return generated_corpus(n_documents)
+
+
+@functools.cache
+def text_hypergraph(n_documents: int) -> hn.Hypergraph:
+    """The bag of words of `corpus`, without stop words and words seen fewer than three times."""
+    table = corpus(n_documents)
+    return hn.text_hypergraph(table, "text", "doc", stop_words=hn.stop_words_en(), min_count=3)
 
 
 def generated_corpus(n_documents: int, mean_words: int = 100, seed: int = 0) -> pd.DataFrame:

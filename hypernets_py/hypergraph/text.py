@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..calls import Call
-from ..checks import as_list, choice, flag, limit, listing, number, whole
+from ..checks import choice, flag, limit, listing, number, whole
 from ..errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
 from ..rbase.coerce import as_text
 from ..rbase.collation import check_collation, sort_order
@@ -18,6 +18,7 @@ from ..rbase.texts import Corpus, as_corpus
 from ..rbase.tokens import count_matrix
 from .knn import knn_hypergraph
 from .passages import sentence_edges, window_edges
+from .stop_words import as_stop_words
 from .structure import Hypergraph, TextLayer, with_own_columns
 from .vocabulary import Vocabulary, WordFilter, choose_words, split_words
 
@@ -96,7 +97,7 @@ def text_hypergraph(
     >>> list(hg.hyperedges), hg.incidence.toarray().tolist()
     (['more', 'ore', 'rye', 'tin'], [[1.0, 2.0, 0.0, 1.0], [0.0, 1.0, 1.0, 0.0]])
     """
-    stop_words = _stop_list(stop_words)
+    stop_words = as_stop_words(stop_words)
     arguments = {name: value for name, value in locals().items() if name != "x"}
     choice("construction", construction, ("bag", "window", "sentence", "knn"))
     choice("nodes", nodes, ("doc", "word"))
@@ -144,15 +145,6 @@ def text_hypergraph(
         incidence = counts if weight == "n" else _times_idf(counts, words["idf"].to_numpy(), nodes)
         layer = dataclasses.replace(layer, node_kind=nodes, counts=counts)
     return Hypergraph(incidence, names, edges, sparse, collation, text=layer, recipe=recipe)
-
-
-def _stop_list(stop_words: Any) -> list[str] | None:
-    if isinstance(stop_words, str) and stop_words in ("en", "english"):
-        raise BadInput(
-            f"`stop_words` takes the words themselves. Pass stop_words_en() for the English "
-            f"list, or [{stop_words!r}] for that one word."
-        )
-    return None if stop_words is None else [word for word in as_text(as_list(stop_words)) if word]
 
 
 def _drop_empty(counts: csr_array, order: Any, corpus: Corpus) -> tuple[Any, list[str], Any]:

@@ -112,15 +112,30 @@ def multiply(walk: Walk, vector: Floats, out: Floats, sums: Floats) -> None:
     for edge in range(walk.edge.size):
         sums[edge] *= walk.edge[edge]
     for node in range(walk.left.size):
+        start, stop = np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])
         total = 0.0
-        span = range(np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1]))
         if walk.form == PATTERN:
-            for cell in span:
-                total += sums[indices[cell]]
+            total = _gather(sums, indices, start, stop)
         else:
-            for cell in span:
+            for cell in range(start, stop):
                 total += cells[cell] * sums[indices[cell]]
         out[node] = walk.right[node] * total
+
+
+@hot_kernel
+def _gather(sums: Floats, indices: Indices, at: np.uint64, stop: np.uint64) -> float:
+    # Four running sums, because each addition would otherwise wait for the one before.
+    a = b = c = d = 0.0
+    while at + np.uint64(4) <= stop:
+        a += sums[indices[at]]
+        b += sums[indices[at + np.uint64(1)]]
+        c += sums[indices[at + np.uint64(2)]]
+        d += sums[indices[at + np.uint64(3)]]
+        at += np.uint64(4)
+    while at < stop:
+        a += sums[indices[at]]
+        at += np.uint64(1)
+    return (a + b) + (c + d)
 
 
 @hot_kernel

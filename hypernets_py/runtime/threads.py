@@ -52,6 +52,17 @@ def checkpoint() -> None:
         raise _Cancelled
 
 
+@contextlib.contextmanager
+def as_worker(stop: threading.Event | None = None) -> Iterator[None]:
+    """Mark this thread as one of several, which starts no more and heeds `stop`."""
+    _this_thread.stop = stop or threading.Event()
+    try:
+        with single_threaded_blas():
+            yield
+    finally:
+        _this_thread.stop = None
+
+
 def thread_map(
     function: Callable[[Task], Outcome],
     tasks: Sequence[Task],
@@ -77,8 +88,7 @@ def thread_map(
     stop, lock = threading.Event(), threading.Lock()
 
     def work() -> None:
-        _this_thread.stop = stop
-        try:
+        with contextlib.suppress(_Cancelled), as_worker(stop):
             while not (failures or stop.is_set()):
                 with lock:
                     index = next(waiting, None)
@@ -90,10 +100,6 @@ def thread_map(
                     failures[index] = error
                 with lock:
                     on_done()
-        except _Cancelled:
-            pass
-        finally:
-            _this_thread.stop = None
 
     # joblib's pool polls every 10 ms, which is longer than many whole calls here.
     others = [threading.Thread(target=work, daemon=True) for _ in range(n_threads - 1)]
