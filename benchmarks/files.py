@@ -16,8 +16,8 @@ from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, s
 REFERENCE = Path(__file__).parent.parent / "r_reference"
 LIBRARY = "Parquet is parsed by pandas, and JSON by the standard library, which keeps ids as text."
 CHECKS = (
-    "`read_table` gives a large plain CSV file to `pandas.read_csv`, after decoding it and checking "
-    "its quotes and first rows, so it cannot be the faster of the two."
+    "`read_table` gives a large plain CSV file to `pandas.read_csv`, after decoding it and "
+    "checking its quotes and first rows, so it cannot be the faster of the two."
 )
 START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 R_SCRIPT = """
