@@ -139,16 +139,24 @@ def cluster_centroid(i: Any, data: pd.DataFrame, cluster_variable: str) -> pd.Se
     if not pd.api.types.is_scalar(i):
         raise BadInput(f"`i` must be one cluster, not {i!r}.")
     table = pd.DataFrame(data) if isinstance(data, dict) else data
-    codes, clusters = pd.factorize(column_of(table, cluster_variable, "cluster_variable").array)
-    measures = table.drop(columns=cluster_variable)
-    points = numeric_matrix("data", measures)
+    members = _members(column_of(table, cluster_variable, "cluster_variable"), i)
+    measured = np.arange(table.shape[1]) != table.columns.get_loc(cluster_variable)
+    cells = table.to_numpy()
+    if cells.dtype == float and measured.any() and np.isfinite(cells).all():
+        means = _column_means(cells[members])[measured]  # Selecting in pandas takes far longer.
+    else:
+        means = _column_means(numeric_matrix("data", table.loc[:, measured])[members])
+    return pd.Series(means, index=table.columns[measured], copy=False)
+
+
+def _members(clusters: pd.Series, i: Any) -> Ints:
+    codes, levels = pd.factorize(clusters.array)
     # R compares a number with a text as text, so 6 finds "6".
-    wanted, *names = as_text([i, *clusters.tolist()])
+    wanted, *names = as_text([i, *levels.tolist()])
     if wanted not in names:
         warn(f"No row is in cluster {i!r}; the clusters are {listing(names, 10)}.")
-        return pd.Series(math.nan, index=measures.columns)
-    means = _column_means(points[codes == names.index(wanted)])
-    return pd.Series(means, index=measures.columns, copy=False)
+        return np.empty(0, np.int64)
+    return np.flatnonzero(codes == names.index(wanted))
 
 
 def _points(data: Any) -> Floats:
@@ -159,6 +167,8 @@ def _points(data: Any) -> Floats:
 
 
 def _column_means(points: Floats) -> Floats:
+    if not len(points):
+        return np.full(points.shape[1], math.nan)
     # Taking off the first row keeps the digits of columns with a large offset, such as dates.
     return points[0] + np.einsum("ij->j", points - points[0]) / len(points)
 

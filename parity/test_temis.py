@@ -76,6 +76,7 @@ def corpora(draw):
     return pd.DataFrame(counts, docs, terms), meta
 
 
+@pytest.mark.filterwarnings("ignore:Documents with no text")
 @given(
     texts=texts,
     steps=st.fixed_dictionaries(

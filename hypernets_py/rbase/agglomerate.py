@@ -13,6 +13,7 @@ from ..errors import BadInput
 from ..runtime.kernels import hot_kernel, kernel
 from ..runtime.threads import checkpoint
 from .metrics import empty_distances, in_row_blocks, row_start
+from .single_linkage import untied_joins
 
 METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
 _WARD, _WARD2, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(8)
@@ -38,6 +39,8 @@ def agglomerate(
     With `overwrite`, `distances` is used as scratch space, which halves the memory needed.
     """
     code = METHODS.index(method)
+    if code == _SINGLE and (found := untied_joins(distances, n)):
+        return _in_r_notation(found[0]), found[1]
     work = distances if overwrite else empty_distances(n)
     neighbour, gap = np.empty(n, np.int64), np.empty(n)
     squared = code == _WARD2
@@ -47,17 +50,16 @@ def agglomerate(
         2,
         n_jobs,
     )
-    merge, height = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    joins, height = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
     if not np.isnan(gap).any():
         sizes = np.ones(n) if members is None else np.array(members, dtype=float)
-        alive, names = np.arange(n), np.arange(-1, -n - 1, -1)
-        batch = max(1, _UPDATES_PER_CALL // n)
+        alive, batch = np.arange(n), max(1, _UPDATES_PER_CALL // n)
         for first in range(0, n - 1, batch):
             checkpoint()
             stop = min(first + batch, n - 1)
-            _merge(work, code, alive, names, sizes, neighbour, gap, merge, height, first, stop)
+            _merge(work, code, alive, sizes, neighbour, gap, joins, height, first, stop)
         if np.isfinite(height).all():
-            return merge, np.sqrt(height) if squared else height
+            return _in_r_notation(joins), np.sqrt(height) if squared else height
     raise NotFinite("The distances are too large to add up, or missing; rescale the data.")
 
 
@@ -91,11 +93,10 @@ def _merge(
     work: Floats,
     method: int,
     alive: Ints,
-    names: Ints,
     sizes: Floats,
     neighbour: Ints,
     gap: Floats,
-    merge: Ints,
+    joins: Ints,
     height: Floats,
     first: int,
     stop: int,
@@ -109,8 +110,8 @@ def _merge(
     n = alive.size
     to_low, to_high, to_both = np.empty(n), np.empty(n), np.empty(n)
     bases = np.empty(n, np.int64)  # The pair (alive[at], later) is work[bases[at] + later].
-    for at in range(n - first):
-        bases[at] = row_start(n, alive[at]) - alive[at] - 1
+    for k in range(n - first):
+        bases[k] = row_start(n, alive[k]) - alive[k] - 1
     for step in range(first, stop):
         count = n - step
         low_at = _least(gap, count - 1)
@@ -158,13 +159,21 @@ def _merge(
         neighbour[low_at], gap[low_at] = _nearest(
             work, bases[low_at], alive[low_at + 1 : count - 1]
         )
+        joins[step, 0], joins[step, 1], height[step] = low, high, h
 
+
+@kernel
+def _in_r_notation(joins: Ints) -> Ints:
+    """R's ``merge``, from the lowest rows of the two clusters that each step joins."""
+    merge, made_at = np.empty((len(joins), 2), np.int64), np.zeros(len(joins) + 1, np.int64)
+    for step in range(len(joins)):
+        low, high = joins[step, 0], joins[step, 1]
+        left, right = made_at[low] or -low - 1, made_at[high] or -high - 1
         # A row is listed before a step, and otherwise the lower number first.
-        left, right = names[low], names[high]
         if left > 0 and right < left:
             left, right = right, left
-        merge[step, 0], merge[step, 1], height[step] = left, right, h
-        names[low] = step + 1
+        merge[step, 0], merge[step, 1], made_at[low] = left, right, step + 1
+    return merge
 
 
 @hot_kernel

@@ -3,6 +3,7 @@
 Distances are *condensed*: the pairs (0,1), (0,2), ..., (1,2), ..., as in both R and SciPy.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Callable
@@ -60,17 +61,20 @@ def pair_distances(
     n, n_columns = points.shape
     out = empty_distances(n)
     columns = np.array(points.T, dtype=float, order="C")
-    if method == "euclidean" and not np.isnan(columns).any():
-        in_row_blocks(lambda *rows: _euclidean(columns, out, *rows), n, 1 + n_columns / 4, n_jobs)
+    code = METRICS.index(method)
+    if code <= _MANHATTAN and not np.isnan(columns).any():
+        fill, cost = functools.partial(_complete_rows, columns, code, out), 1 + n_columns / 4
     else:
-        code, cost = METRICS.index(method), n_columns * (10 if method == "minkowski" else 1)
-        in_row_blocks(lambda *rows: _any_metric(columns, code, p, out, *rows), n, cost, n_jobs)
+        fill = functools.partial(_any_rows, columns, code, p, out)
+        cost = n_columns * (10 if code == _MINKOWSKI else 1)
+    in_row_blocks(fill, n, cost, n_jobs)
     return out
 
 
 @kernel
-def _euclidean(columns: Floats, out: Floats, first: int, stop: int) -> None:
-    # Each pair adds its squares in column order, as R does. The vector lanes run across pairs.
+def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: int) -> None:
+    """The first three metrics when no cell is missing."""
+    # Each pair adds its terms in column order, as R does. The vector lanes run across pairs.
     n_columns, n = columns.shape
     for tile in range(first + 1, n, _TILE):
         high = min(tile + _TILE, n)
@@ -82,15 +86,22 @@ def _euclidean(columns: Floats, out: Floats, first: int, stop: int) -> None:
                 totals[j] = 0.0
             for column in range(n_columns):
                 own, others = columns[column, row], columns[column, low:high]
+                if metric == _EUCLIDEAN:
+                    for j in range(totals.size):
+                        totals[j] += (own - others[j]) * (own - others[j])
+                elif metric == _MAXIMUM:
+                    for j in range(totals.size):
+                        totals[j] = max(totals[j], abs(own - others[j]))
+                else:
+                    for j in range(totals.size):
+                        totals[j] += abs(own - others[j])
+            if metric == _EUCLIDEAN:
                 for j in range(totals.size):
-                    gap = own - others[j]
-                    totals[j] += gap * gap
-            for j in range(totals.size):
-                totals[j] = math.sqrt(totals[j])
+                    totals[j] = math.sqrt(totals[j])
 
 
 @kernel
-def _any_metric(columns: Floats, metric: int, p: float, out: Floats, first: int, stop: int) -> None:
+def _any_rows(columns: Floats, metric: int, p: float, out: Floats, first: int, stop: int) -> None:
     n_columns, n = columns.shape
     totals, counts, terms = np.empty(_TILE), np.empty(_TILE), np.empty(_TILE)
     for tile in range(first + 1, n, _TILE):
@@ -107,10 +118,11 @@ def _any_metric(columns: Floats, metric: int, p: float, out: Floats, first: int,
                     totals[j] = max(totals[j], term) if metric == _MAXIMUM else totals[j] + term
                     counts[j] += 1.0 if usable else 0.0
             start = row_start(n, row) + low - row - 1
-            for j in range(high - low):
-                out[start + j] = _distance(metric, p, totals[j], counts[j], n_columns)
-                if metric == _BINARY and counts[j] == 0 and _overlap(columns, row, low + j):
-                    out[start + j] = 0.0
+            _finish(metric, p, totals, counts, n_columns, out[start : start + high - low])
+            if metric == _BINARY:
+                for j in range(high - low):
+                    if counts[j] == 0 and _overlap(columns, row, low + j):
+                        out[start + j] = 0.0
 
 
 @hot_kernel
@@ -135,18 +147,20 @@ def _terms(metric: int, p: float, own: float, others: Floats, terms: Floats) -> 
 
 
 @hot_kernel
-def _distance(metric: int, p: float, total: float, count: float, n_columns: int) -> float:
-    if count == 0:
-        return np.nan
-    if metric == _MAXIMUM:
-        return total
-    if metric == _BINARY:
-        return total / count
-    if count < n_columns:
-        total /= count / n_columns
-    if metric == _MINKOWSKI:
-        return total * total if p == 0.5 else total ** (1.0 / p)
-    return math.sqrt(total) if metric == _EUCLIDEAN else total
+def _finish(
+    metric: int, p: float, totals: Floats, counts: Floats, n_columns: int, out: Floats
+) -> None:
+    """Turn the totals over `counts` columns into distances."""
+    for j in range(out.size):
+        share = counts[j] if metric == _BINARY else counts[j] / n_columns
+        total = totals[j] if metric == _MAXIMUM else totals[j] / share
+        out[j] = total if counts[j] else np.nan
+    if metric == _EUCLIDEAN:
+        for j in range(out.size):
+            out[j] = math.sqrt(out[j])
+    elif metric == _MINKOWSKI:
+        for j in range(out.size):
+            out[j] = out[j] * out[j] if p == 0.5 else out[j] ** (1.0 / p)
 
 
 @hot_kernel

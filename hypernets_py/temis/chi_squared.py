@@ -5,8 +5,10 @@ be skipped; but the rest may not be regrouped, which rules out a matrix product.
 """
 
 import functools
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..checks import Floats, Ints
 from ..rbase.metrics import row_start
@@ -41,26 +43,14 @@ def squared_distances(points: Cells, others: Cells) -> Floats:
 def _in_tiles(
     points: Cells, others: Cells, condensed: bool, out: Floats, n_jobs: int | None
 ) -> None:
-    def fill(low: int, high: int, tile: Cells, first: int) -> None:
+    def fill(low: int, high: int, tile: tuple[Any, Any, Any], first: int) -> None:
         stop = min(first + _ROWS_PER_TASK, high - 1 if condensed else points.n_rows)
-        places = tile.columns.astype(np.uint16)
-        _fill(
-            *points[:3],
-            first,
-            stop,
-            tile.starts,
-            places,
-            tile.values,
-            low,
-            high,
-            others.n_rows,
-            condensed,
-            out,
-        )
+        _fill(*points[:3], first, stop, *tile, low, high, others.n_rows, condensed, out)
 
     for low in range(0, others.n_rows, _TILE):
         high = min(low + _TILE, others.n_rows)
-        task = functools.partial(fill, low, high, others.transposed(low, high))
+        starts, rows, values, _ = others.transposed(low, high)
+        task = functools.partial(fill, low, high, (starts, rows.astype(np.uint16), values))
         thread_map(task, range(0, high if condensed else points.n_rows, _ROWS_PER_TASK), n_jobs)
 
 
@@ -72,7 +62,7 @@ def _fill(
     first: int,
     stop: int,
     tile_starts: Ints,
-    tile_rows: Ints,
+    tile_rows: NDArray[np.uint16],
     tile_values: Floats,
     low: int,
     high: int,

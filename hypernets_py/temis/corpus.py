@@ -121,7 +121,7 @@ def _stop_list(stopwords: Any, language: str) -> frozenset[str]:
     if isinstance(stopwords, bool | np.bool_):
         if stopwords and language.lower() not in ("en", "english", "porter"):
             raise BadInput(
-                f"Only the English stop list is built in; give `stopwords` the words for {language!r}."
+                f"Only the English stop list is built in; give `stopwords` a list for {language!r}."
             )
         return english_stop_words() if stopwords else frozenset()
     if isinstance(stopwords, Iterable) and not isinstance(stopwords, str | pd.DataFrame):

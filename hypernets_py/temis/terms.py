@@ -113,7 +113,8 @@ def term_table(
     t = np.where(log_tail[kept] < 0, ndtri_exp(log_tail[kept]), 0.0)  # At 0, no other count can be.
     t[x[kept] * total > group_totals[group[kept]] * term_totals[term[kept]]] *= -1
     order = least_by_group(group[kept], -t, None)
-    group, term, x, log_tail = (column[kept[order]] for column in (group, term, x, log_tail))
+    kept = kept[order]
+    group, term, x, log_tail = group[kept], term[kept], x[kept], log_tail[kept]
 
     return pd.DataFrame(
         {

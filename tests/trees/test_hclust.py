@@ -9,7 +9,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster import hierarchy
 
 import hypernets_py as hn
+from hypernets_py.rbase import agglomerate
 from hypernets_py.rbase.agglomerate import METHODS
+from hypernets_py.rbase.single_linkage import untied_joins
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -129,7 +131,7 @@ def line_tree():
         (lambda: hn.hclust(np.zeros((3, 3))), "`as_dist`"),
         (lambda: hn.hclust(hn.dist([1])), "at least 2 rows"),
         (lambda: hn.hclust(hn.dist([1, 2, 3, np.nan])), "rows 1 and 4 is missing"),
-        (lambda: hn.hclust(np.array([1, 2, np.nan])), "rows 2 and 3 is missing"),
+        (lambda: hn.hclust(np.array([1, 2, np.nan]), "single"), "rows 2 and 3 is missing"),
         (lambda: hn.hclust(np.array([1e200] * 3), "ward.D2"), "too large"),
         (lambda: hn.hclust(np.array([1e308] * 6), "ward.D"), "too large"),
         (lambda: hn.hclust(hn.dist([1, 2]), "weighted"), "must be one of"),
@@ -144,3 +146,17 @@ def line_tree():
 def test_bad_input_is_named(call, message):
     with pytest.raises(hn.BadInput, match=message):
         call()
+
+
+@pytest.mark.parametrize("tie_at", [None, 0, -1])
+def test_single_linkage_takes_its_shortcut_only_without_ties(monkeypatch, tie_at):
+    points = np.random.default_rng(3).normal(size=(1100, 2))
+    if tie_at is not None:
+        points = np.insert(points, tie_at, [[9, 9]] * 3, axis=0)
+    d = hn.dist(points)
+    assert (untied_joins(d.values, d.Size) is None) == (tie_at is not None)
+    tree = hn.hclust(d, "single")
+    monkeypatch.setattr(agglomerate, "untied_joins", lambda *_: None)
+    general = hn.hclust(d, "single")
+    assert_array_equal(tree.merge, general.merge)
+    assert_array_equal(tree.height, general.height)
