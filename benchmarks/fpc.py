@@ -6,18 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
 
 import hypernets_py as hn
 
 from .data import blobs, corpus
-from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
+from .harness import Row, command_seconds, live_r, peer_seconds, process_seconds, r_seconds, seconds
 
 ALL_SCHEMES = ["boot", "subset", "noise", "jitter", "bojit"]
 KMEANS = {"clustermethod": "kmeansCBI", "k": 6}
 AVERAGE = {"k": 6, "method": "average"}
-DENSITY = {"eps": 1.8, "MinPts": 5}
+ESTIMATOR = "The time is that of scikit-learn's own fits, which hold the GIL for much of it."
 START_UP = "A small command's time is Python loading NumPy, pandas and numba."
 CALL = """
     suppressMessages(library(fpc))
@@ -33,12 +34,11 @@ COMMANDS = {
     "kmeansCBI": {"k": 6, "runs": 10, "B": 100},
     "hclustCBI": {**AVERAGE, "B": 100},
 }
-# Any method can be given to fpc through a function like this one.
 OWN_METHOD = """
     suppressMessages(library(fpc))
-    as_method <- function(labels_of) function(data) {
-      labels <- labels_of(data)
-      list(nc = max(labels), partition = labels, clusterlist = lapply(1:max(labels), `==`, labels))
+    own <- function(data) {
+      labels <- cutree(hclust(dist(data), "average"), 6)
+      list(nc = 6, partition = labels, clusterlist = lapply(1:6, `==`, labels))
     }
 """
 
@@ -76,6 +76,11 @@ def _against_r(
     return Row(work, _size(x), seconds(lambda: function(data, **ours)), peer, theirs, goal)
 
 
+def _density(x: Any) -> dict[str, float]:
+    """A radius that leaves some clusters and some noise."""
+    return {"eps": 2.5 if len(x) < 1_000 else 1.5, "MinPts": 5}
+
+
 def _size(x: Any) -> str:
     return f"{len(x):,} rows"
 
@@ -92,7 +97,7 @@ def _clusterboot(x: Any) -> Iterator[Row]:
     yield row("`hclustCBI`", goal=4, clustermethod="hclustCBI", **AVERAGE)
     yield row("`disthclustCBI`", on_distances=True, clustermethod="disthclustCBI", **AVERAGE)
     yield row("`claraCBI`", goal=3, clustermethod="claraCBI", k=6)
-    yield row("`dbscanCBI`", clustermethod="dbscanCBI", noisemethod=True, **DENSITY)
+    yield row("`dbscanCBI`", clustermethod="dbscanCBI", noisemethod=True, **_density(x))
 
 
 def _single_fits(x: Any) -> Iterator[Row]:
@@ -103,7 +108,7 @@ def _single_fits(x: Any) -> Iterator[Row]:
     yield _against_r("`hclustCBI`", "hclustCBI", x, **AVERAGE)
     yield _against_r("`disthclustCBI`", "disthclustCBI", x, on_distances=True, **AVERAGE)
     yield _against_r("`claraCBI`", "claraCBI", x, k=6)
-    yield _against_r("`dbscanCBI`", "dbscanCBI", x, **DENSITY)
+    yield _against_r("`dbscanCBI`", "dbscanCBI", x, **_density(x))
 
 
 def _choosing_k(x: Any) -> Iterator[Row]:
@@ -117,19 +122,18 @@ def _choosing_k(x: Any) -> Iterator[Row]:
 
 
 def _own_methods(x: Any) -> Iterator[Row]:
-    def in_r(labels: str) -> float:
-        call = f"clusterboot(x, 30, clustermethod = as_method(\\(d) {labels}), count = FALSE)"
-        return r_seconds(call, OWN_METHOD, x=x)
-
     def ours(method: Any) -> float:
         return seconds(lambda: hn.clusterboot(x, 30, clustermethod=method, seed=1))
 
     own = ours(lambda data: hn.cutree(hn.hclust(hn.dist(data), "average"), 6))
-    theirs = in_r('cutree(hclust(dist(d), "average"), 6)')
+    theirs = r_seconds("clusterboot(x, 30, clustermethod = own, count = FALSE)", OWN_METHOD, x=x)
     yield Row("`clusterboot`, your own function", _size(x), own, "R fpc", theirs)
-    floor = "The time is that of scikit-learn's own `KMeans.fit`."
-    own, theirs = ours(KMeans(6, n_init=10)), in_r("kmeans(d, 6, 100, 10)$cluster")
-    yield Row("`clusterboot`, scikit-learn's `KMeans`", _size(x), own, "R fpc", theirs, floor=floor)
+
+    estimator, random = KMeans(6, n_init=10), np.random.default_rng(0)
+    samples = [x, *(x[np.unique(random.integers(len(x), size=len(x)))] for _ in range(30))]
+    theirs = peer_seconds(lambda: [estimator.fit_predict(sample) for sample in samples])
+    work, peer = "`clusterboot`, scikit-learn's `KMeans`", "the same fits in a loop"
+    yield Row(work, _size(x), ours(estimator), peer, theirs, floor=ESTIMATOR)
 
 
 def _commands(x: Any) -> Iterator[Row]:

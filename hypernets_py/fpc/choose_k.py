@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Floats, flag, number, whole, wholes
+from ..checks import Floats, flag, number, whole
 from ..errors import BadInput
 from ..rbase.dist import Dist
 from ..rbase.random import Seed, as_generator
@@ -15,7 +15,7 @@ from ..results import Result
 from .batches import wants_progress
 from .kmeans import kmeansCBI
 from .lookup import find_method, given_as_distances
-from .method import Method, row_count
+from .method import Method, cluster_counts, row_count
 from .prediction import BootstrapPairs, Halves
 from .result import r_vector
 
@@ -125,7 +125,11 @@ def nselectboot(
     >>> nselectboot(values, B=10, clustermethod=kmeansCBI, runs=5, krange=[2, 3, 4], seed=1).kopt
     3
     """
-    B, ks, largeisgood = whole("B", B), wholes("krange", krange), flag("largeisgood", largeisgood)
+    B, ks, largeisgood = (
+        whole("B", B),
+        cluster_counts("krange", krange),
+        flag("largeisgood", largeisgood),
+    )
     methods, prepared = _methods_by_k(data, distances, clustermethod, centroidname, ks, 1, options)
     runs = BootstrapPairs(methods, ks, prepared, classification, B, as_generator(seed, sample_kind))
     stab = runs.score(n_jobs, wants_progress(progress, count))
@@ -182,7 +186,7 @@ def prediction_strength(
     """
     Gmin, M, cutoff = whole("Gmin", Gmin), whole("M", M), number("cutoff", cutoff, 0, 1, "[)")
     Gmax = whole("Gmax", Gmax, Gmin)
-    ks = range(Gmin, Gmax + 1)
+    ks = cluster_counts("Gmax", range(Gmin, Gmax + 1))
     methods, prepared = _methods_by_k(xdata, distances, clustermethod, centroidname, ks, 2, options)
     runs = Halves(methods, ks, prepared, classification, M, as_generator(seed, sample_kind))
     scores = runs.score(n_jobs, wants_progress(progress, count))
@@ -213,7 +217,7 @@ def _methods_by_k(
         raise BadInput("`k` is what is being chosen; give the range to try instead.")
     if options.get("nnk") == 1:  # R's default, which only the unported "knn" reads.
         del options["nnk"]
-    largest = ks[-1] if isinstance(ks, range) else max(ks)
+    largest = max(ks)
     method = find_method(clustermethod, data, options, largest, centroidname=centroidname)
     prepared = method.prepare(data, given_as_distances(data, distances, options))
     if not isinstance(prepared, np.ndarray | Dist):

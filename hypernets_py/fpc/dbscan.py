@@ -19,6 +19,7 @@ from .method import (
     checked_distances,
     checked_points,
     holds_distances,
+    interface_of,
     row_count,
 )
 
@@ -76,6 +77,7 @@ class DbscanMethod(Method):
         return row_count(data) < _QUICK_ROWS
 
 
+@interface_of(DbscanMethod)
 def dbscanCBI(
     data: Any,
     eps: float,

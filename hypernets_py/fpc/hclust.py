@@ -18,6 +18,7 @@ from .method import (
     Scaling,
     checked_distances,
     checked_points,
+    interface_of,
     row_count,
 )
 
@@ -105,6 +106,7 @@ class TreeMethod(DistanceTreeMethod):
         return pair_distances(self.scaling.apply(sample, sample, np.nan), n_jobs=n_jobs)
 
 
+@interface_of(TreeMethod)
 def hclustCBI(
     data: Any,
     k: float,
@@ -147,6 +149,7 @@ def hclustCBI(
     return tree.cluster(data, tree.prepare(data, isinstance(data, Dist)))
 
 
+@interface_of(DistanceTreeMethod)
 def disthclustCBI(
     dmatrix: Any,
     k: float,

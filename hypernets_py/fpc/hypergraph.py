@@ -15,7 +15,7 @@ from ..hypergraph.similarity import TYPES
 from ..hypergraph.structure import Hypergraph, check_hypergraph
 from ..rbase.random import RRandom, as_generator, check_seed
 from ..rbase.unported import refuse_unported
-from .method import UNFINISHED, CBIResult, Fit, Method
+from .method import UNFINISHED, CBIResult, Fit, Method, interface_of
 
 _TIED = (
     ArbitraryResult,
@@ -74,6 +74,7 @@ class HypergraphMethod(Method):
         return Fit(pd.factorize(table["cluster"])[0], self.k, self.k), table
 
 
+@interface_of(HypergraphMethod)
 def hypergraphCBI(
     data: Hypergraph,
     k: int,

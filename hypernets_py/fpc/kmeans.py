@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import Floats, Ints, choice, flag, number, whole, wholes
+from ..checks import Floats, Ints, choice, flag, number, whole
 from ..errors import BadInput, warn
 from ..rbase.dist import Dist
 from ..rbase.kmeans import ALGORITHMS, KMeansResult
@@ -20,7 +20,17 @@ from ..rbase.silhouette import silhouette
 from ..rbase.sums import r_mean
 from ..rbase.unported import refuse_unported
 from ..runtime.memory import require_memory
-from .method import UNFINISHED, CBIResult, Fit, Method, Scaling, checked_distances, checked_points
+from .method import (
+    UNFINISHED,
+    CBIResult,
+    Fit,
+    Method,
+    Scaling,
+    checked_distances,
+    checked_points,
+    cluster_counts,
+    interface_of,
+)
 
 _QUICK_WORK = 40_000  # In cells times centres, over all starts.
 
@@ -66,7 +76,7 @@ class KMeansMethod(Method):
     ) -> None:
         if k is None and krange is None:
             raise BadInput("kmeansCBI needs `k`, or the numbers of clusters to try as `krange`.")
-        self.krange = wholes("krange" if k is None else "k", krange if k is None else k, 1, 2**24)
+        self.krange = cluster_counts("krange", krange) if k is None else cluster_counts("k", k)
         self.fitted_ks = [k for k in self.krange if k > 1]
         self.scaling = Scaling(scaling)
         self.runs, self.nstart = whole("runs", runs), whole("nstart", nstart)
@@ -200,6 +210,7 @@ def _total_squares(points: Floats) -> float:
     return float(np.square(points - points.mean(axis=0)).sum())
 
 
+@interface_of(KMeansMethod)
 def kmeansCBI(
     data: Any,
     krange: Any = None,
@@ -306,7 +317,7 @@ def kmeansruns(
     scaledata, critout = flag("scaledata", scaledata), flag("critout", critout)
     fit: KMeansRuns = kmeansCBI(
         data,
-        wholes("krange", krange),
+        cluster_counts("krange", krange),
         scaling=scaledata,
         runs=runs,
         criterion=criterion,

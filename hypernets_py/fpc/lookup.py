@@ -9,23 +9,8 @@ import pandas as pd
 
 from ..errors import BadInput
 from ..rbase.unported import refuse_unported
-from .dbscan import DbscanMethod, dbscanCBI
-from .hclust import DistanceTreeMethod, TreeMethod, disthclustCBI, hclustCBI
-from .hypergraph import HypergraphMethod, hypergraphCBI
-from .kmeans import KMeansMethod, kmeansCBI
-from .method import Method, holds_distances
+from .method import BUILT_IN, Method, holds_distances
 from .own import EstimatorMethod, FunctionMethod
-from .pam import PamMethod, claraCBI
-
-# A method takes its options, and their defaults, from the signature of its function.
-_METHODS: dict[Callable[..., Any], type[Method]] = {
-    kmeansCBI: KMeansMethod,
-    hclustCBI: TreeMethod,
-    disthclustCBI: DistanceTreeMethod,
-    claraCBI: PamMethod,
-    dbscanCBI: DbscanMethod,
-    hypergraphCBI: HypergraphMethod,
-}
 
 
 def find_method(
@@ -48,7 +33,7 @@ def find_method(
             f"clusterer, or a function from data to labels, not {clustermethod!r}."
         )
     options = options if k is None else options | {"k": k}
-    if not (inspect.isfunction(clustermethod) and clustermethod in _METHODS):
+    if not (inspect.isfunction(clustermethod) and clustermethod in BUILT_IN):
         return FunctionMethod(clustermethod, options, datatomatrix, centroidname)
 
     name, defaults = clustermethod.__name__, _defaults(clustermethod)
@@ -57,7 +42,7 @@ def find_method(
     options = defaults | options
     if missing := [option for option, value in options.items() if value is inspect.Parameter.empty]:
         raise BadInput(f"{name} needs `{'` and `'.join(missing)}`; pass it with `clustermethod`.")
-    method = _METHODS[clustermethod](**options)
+    method = BUILT_IN[clustermethod](**options)
     if centroidname not in (None, method.centroid_field):
         raise BadInput(
             f"{name} has no centroids called {centroidname!r}; leave `centroidname` out."
@@ -78,5 +63,5 @@ def given_as_distances(data: Any, distances: bool | None, options: dict[str, Any
 def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
     parameters = inspect.signature(function).parameters
     return {
-        name: parameters[name].default for name in inspect.signature(_METHODS[function]).parameters
+        name: parameters[name].default for name in inspect.signature(BUILT_IN[function]).parameters
     }

@@ -1,18 +1,22 @@
 """What the resampling needs from a clustering method, and what a method reports to the user."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..checks import Bools, Floats, Ints, flag, numeric_matrix
+from ..checks import Bools, Floats, Ints, flag, numeric_matrix, wholes
 from ..errors import BadInput, HypernetsWarning, NotConverged, warn
 from ..rbase.dist import Dist, as_dist
 from ..rbase.random import RRandom
 from ..rbase.scale import centre_and_spread, column_means
 from ..results import Result
 
+_MOST_CLUSTERS = 100_000
+
+Interface = TypeVar("Interface", bound=Callable[..., Any])
 Note = tuple[type[HypernetsWarning], str]
 UNFINISHED = (
     NotConverged,
@@ -120,6 +124,25 @@ class Method(ABC):
         for category, message in fit.notes:
             warn(message, category)
         return CBIResult(result, fit.nc, fit.nccl, fit.labels + 1, fit.name or self.name)
+
+
+# Filled as each method's module is imported, so that a call loads only the method it uses.
+BUILT_IN: dict[Callable[..., CBIResult], type[Method]] = {}
+
+
+def interface_of(method: type[Method]) -> Callable[[Interface], Interface]:
+    """Mark a public function as the face of `method`, whose options and defaults it declares."""
+
+    def register(function: Interface) -> Interface:
+        BUILT_IN[function] = method
+        return function
+
+    return register
+
+
+def cluster_counts(name: str, values: Any) -> list[int]:
+    """One or more numbers of clusters."""
+    return wholes(name, values, 1, _MOST_CLUSTERS)
 
 
 def row_count(data: Any) -> int:

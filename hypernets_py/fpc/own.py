@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import math
+import time
 import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,8 +16,10 @@ from ..checks import Floats, Ints, numeric_matrix
 from ..errors import BadInput, warn
 from ..rbase.dist import Dist
 from ..rbase.metrics import to_square
-from ..rbase.random import RRandom
+from ..rbase.random import LARGEST_SEED, RRandom
 from .method import CBIResult, Fit, Method, checked_distances, checked_points
+
+_QUICK_SECONDS = 0.002
 
 
 class _OwnMethod(Method):
@@ -23,8 +27,11 @@ class _OwnMethod(Method):
 
     def __init__(self, datatomatrix: bool, centroidname: str | None) -> None:
         self.datatomatrix, self.centroid_field = datatomatrix, centroidname
+        self.seconds_per_fit = math.inf
+        self.on_distances = False
 
     def prepare(self, data: Any, distances: bool) -> Any:
+        self.on_distances = distances
         if distances:
             return checked_distances(data)
         if hasattr(data, "tocsr"):
@@ -40,6 +47,20 @@ class _OwnMethod(Method):
         if isinstance(data, pd.DataFrame | pd.Series | np.ndarray):
             return data
         return np.array(data, dtype=object)
+
+    def fit_all(
+        self, original: Any, data: Any, generator: RRandom, n_jobs: int | None
+    ) -> tuple[Fit, Any]:
+        started = time.perf_counter()
+        found = super().fit_all(original, data, generator, n_jobs)
+        self.seconds_per_fit = time.perf_counter() - started
+        return found
+
+    def is_quick(self, data: Any) -> bool:
+        return self.seconds_per_fit < _QUICK_SECONDS
+
+    def bytes_per_fit(self, n_rows: int) -> int:
+        return 12 * n_rows**2 * self.on_distances
 
     def sample(self, data: Any, rows: Ints) -> Any:
         """A copy of `rows`, which the user's code is free to change."""
@@ -166,7 +187,7 @@ class EstimatorMethod(_OwnMethod):
 
     def draw(self, data: Any, rows: Ints, generator: RRandom) -> int:
         # A seed that follows from the stream without moving it: every method sees the same rows.
-        return zlib.crc32(generator.state.tobytes())
+        return zlib.crc32(generator.state.tobytes()) % LARGEST_SEED
 
     def fit(self, data: Any, rows: Ints, drawn: int, n_jobs: int | None = 1) -> Fit:
         from sklearn.base import clone

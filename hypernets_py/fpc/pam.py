@@ -15,6 +15,7 @@ from .method import (
     checked_distances,
     checked_points,
     holds_distances,
+    interface_of,
     row_count,
 )
 
@@ -60,6 +61,7 @@ class PamMethod(Method):
         return 12 * n_rows**2
 
 
+@interface_of(PamMethod)
 def claraCBI(
     data: Any,
     k: int,

@@ -60,6 +60,7 @@ class StabilityRuns(Runs):
             f"Keeping {total:,} runs of {self.n:,} rows",
             "Lower `B`, or pass `keep_runs=False`." if keep_runs else "Lower `B`.",
         )
+        require_memory(8 * original.nc**2, f"Matching {original.nc:,} clusters", "Find fewer.")
         self.jaccard = {scheme: np.empty((original.nc, n_runs)) for scheme in schemes}
         self.absent = {scheme: np.zeros(original.nc, np.int64) for scheme in schemes}
         self.runs: dict[str, list[ClusterbootRun]] = {s: [] for s in schemes if keep_runs}
