@@ -183,6 +183,7 @@ def test_tails_keep_their_digits_in_a_huge_corpus(reference):
     assert_same(hn.specific_terms(counts, **options), theirs)
 
 
+@pytest.mark.filterwarnings("ignore:`meta` says nothing")
 @given(corpus=corpora(), k=st.integers(2, 3), n_docs=st.integers(1, 6), n_columns=st.integers(1, 3))
 def test_create_clusters(reference, corpus, k, n_docs, n_columns):
     counts, meta = corpus[0], corpus[1].iloc[:, :n_columns]

@@ -91,7 +91,7 @@ def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: 
                         totals[j] += (own - others[j]) * (own - others[j])
                 elif metric == _MAXIMUM:
                     for j in range(totals.size):
-                        totals[j] = max(totals[j], abs(own - others[j]))
+                        totals[j] = np.maximum(abs(own - others[j]), totals[j])
                 else:
                     for j in range(totals.size):
                         totals[j] += abs(own - others[j])
@@ -139,7 +139,7 @@ def _terms(metric: int, p: float, own: float, others: Floats, terms: Floats) -> 
     elif metric == _CANBERRA:
         for j in range(others.size):
             scale = abs(own) + abs(others[j])
-            terms[j] = terms[j] / scale if scale > _SMALLEST_NORMAL else np.nan
+            terms[j] /= scale if scale > _SMALLEST_NORMAL else np.nan
     elif metric == _BINARY:
         for j in range(others.size):
             counted = (terms[j] == terms[j]) & ((own != 0) | (others[j] != 0))

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..calls import Call
-from ..checks import Floats, Ints, limit, number, whole
-from ..errors import BadInput
+from ..checks import Floats, Ints, limit, listing, number, whole
+from ..errors import BadInput, warn
 from ..rbase.agglomerate import branches
 from ..rbase.collation import natural_order
 from .cells import Cells
@@ -190,6 +190,8 @@ def _metadata(dtm: DocumentTermMatrix, meta: Any) -> pd.DataFrame:
         meta = pd.DataFrame(index=range(len(dtm.docs))) if dtm.meta is None else dtm.meta
     elif isinstance(meta, pd.DataFrame | pd.Series):
         meta = aligned(dtm, pd.DataFrame(meta), "meta")
+        if meta.size and len(blank := np.flatnonzero(pd.isna(meta.to_numpy()).all(axis=1))):
+            warn(f"`meta` says nothing of documents {listing([dtm.docs[row] for row in blank])}.")
     else:
         raise BadInput(f"`meta` must be a DataFrame, not a {type(meta).__name__}.")
     unwanted = (*_CLUSTER_VARIABLES, dtm.call.arguments.get("column") if dtm.call else None)

@@ -101,6 +101,8 @@ def levels_of(values: pd.Series, collation: str) -> Grouping:
     except TypeError:  # Lists cannot be hashed.
         codes, levels = values.map(str, na_action="ignore").factorize()
     levels = levels.infer_objects()
+    if levels.dtype == float and all(x.is_integer() and abs(x) < 2**53 for x in levels):
+        levels = levels.astype(np.int64)  # pandas makes floats of integers that have gaps.
     names: list[Any] = as_text(levels)
     if len(set(names)) < len(names):  # Such as 1 and "1".
         return levels_of(pd.Series(as_text(values), dtype=object), collation)

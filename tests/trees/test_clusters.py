@@ -116,6 +116,19 @@ def test_the_corpus_itself_may_be_given_as_metadata(corpus, tree):
     assert_frame_equal(shuffled.variables, hn.create_clusters(tree, 3).variables)
 
 
+def test_documents_that_the_metadata_lacks_are_named(corpus, tree):
+    with pytest.warns(hn.HypernetsWarning, match=f"nothing of documents '{corpus['doc'][0]}'"):
+        hn.create_clusters(tree, meta=corpus[1:])
+
+
+@pytest.mark.parametrize("labels", [[7, None, 3, 7], pd.Categorical(["z", None, "a", "z"])])
+def test_labels_keep_their_kind_when_some_are_missing(labels):
+    with pytest.warns(hn.HypernetsWarning, match="left out: 'doc_2'"):
+        found = hn.describe_clusters(random_counts(4, 5), labels, meta=pd.Series([1, 1, 2, 2]))
+    assert list(map(str, found.summary["cluster"])) == [str(labels[2]), str(labels[0])]
+    assert f"Documents specific of cluster {labels[0]}\n" in repr(found)
+
+
 def test_tables_can_be_left_out_or_complete(tree):
     found = hn.create_clusters(tree, n_docs=math.inf, n_terms=0)
     assert found.terms is None

@@ -131,6 +131,11 @@ def test_any_sparse_matrix_serves(form):
     assert_frame_equal(hn.specific_terms(form(dense.astype(np.uint8))), hn.specific_terms(dense))
 
 
+def test_a_sparse_data_frame_keeps_its_names():
+    table = COUNTS.astype(pd.SparseDtype(int, 0))
+    assert_frame_equal(hn.specific_terms(table), hn.specific_terms(COUNTS))
+
+
 def test_a_table_too_large_to_be_dense_stays_sparse():
     n = 100_000
     table = hn.specific_terms(sparse.eye_array(n, 5 * n) * 3)
