@@ -59,9 +59,12 @@ from .rbase.kmeans import kmeans as kmeans
 from .rbase.pam import PamResult as PamResult
 from .rbase.pam import pam as pam
 from .rbase.random import RRandom as RRandom
+from .readers.connected import connected_hypergraph as connected_hypergraph
 from .readers.demo import demo_corpus as demo_corpus
 from .readers.r_files import read_r as read_r
 from .readers.table import read_table as read_table
+from .reporting.page import Report as Report
+from .reporting.page import report as report
 from .temis.clusters import create_clusters as create_clusters
 from .temis.clusters import describe_clusters as describe_clusters
 from .temis.corpus import corpus_dtm as corpus_dtm

@@ -1,9 +1,11 @@
 """See what the tool does, on 100 short texts that come with it.
 
-Shows the stability of 2 to 8 clusters, and what the most stable ones are about.
+Shows the stability of 2 to 8 clusters, and what the most stable ones are about, and writes a
+report.
 """
 
 import argparse
+import dataclasses
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -13,21 +15,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
 EXAMPLES = ("", "--save-corpus demo.csv")
-_K = range(2, 9)
+_OUT = "demo-report.html"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save-corpus", metavar="FILE", help="also write the texts as CSV, to try other commands"
     )
+    parser.add_argument("--out", metavar="FILE", help=f"the report; {_OUT} by default")
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..hypergraph.cluster import hg_cluster
-    from ..hypergraph.stability import hg_stability
-    from ..hypergraph.stop_words import stop_words_en
-    from ..hypergraph.text import text_hypergraph
     from ..readers.demo import demo_corpus
+    from ..reporting.page import report
+    from ..reporting.source import load
     from ..runtime.files import write_file
     from .output import render
 
@@ -41,11 +42,11 @@ def run(options: argparse.Namespace) -> int:
         "cluster all the texts, then random halves of them, and score how well each cluster "
         "comes back: a Jaccard index of 0.75 or more is stable, and 0.5 or less is dissolved."
     )
-    hg = text_hypergraph(corpus, column="text", id="doc", stop_words=stop_words_en())
-    table = hg_stability(hg, k=_K)
-    print(render(table))
+    source = load(corpus, {"column": "text", "id": "doc", "stop_words": "en"})
+    found = report(dataclasses.replace(source, is_demo=True), getattr(options, "out", _OUT))
+    print(render(found.stability))
 
-    ranked = list(table.sort_values("min_jaccard").itertuples())
+    ranked = list(found.stability.sort_values("min_jaccard").itertuples())
     worst, best = ranked[0], ranked[-1]
     _say(
         f"k = {best.k} holds up best, with {best.n_stable} of {best.k} clusters stable and the "
@@ -53,9 +54,9 @@ def run(options: argparse.Namespace) -> int:
         f"of {worst.k} stable and the weakest at {worst.min_jaccard:.3f}. Here are the {best.k} "
         "clusters beside the themes, which the method never saw:"
     )
-    print(render(_against_themes(hg_cluster(hg, k=best.k, seed=1), corpus)))
-    print("To do the same with your own texts:")
-    print(f"  {PROGRAM} stability FILE --column text --id doc --stop-words en --k 2:8")
+    print(render(_against_themes(found.clusters, corpus)))
+    print(f"Open {found.path} for the full report. To do the same with your own texts:")
+    print(f"  {PROGRAM} report FILE --column text --id doc --stop-words en --k 2:8")
     return 0
 
 

@@ -16,6 +16,7 @@ _TEXT = (
     *("coverage", "min_chars", "lowercase", "window", "window_mode", "neighbors", "embeddings"),
 )
 _MEMBERSHIP = ("actor", "group", "separator", "from_", "to")
+_BUILDING = (*_TEXT, *_MEMBERSHIP, "weight", "collation")
 
 
 def add_file(parser: argparse.ArgumentParser) -> None:
@@ -98,20 +99,16 @@ def hypergraph_call(
     function: Callable[..., Any], options: argparse.Namespace, arguments: dict[str, Any]
 ) -> Call:
     """The call of `function` on the hypergraph of FILE, without its strays."""
-    from ..readers.connected import connected_hypergraph
-    from ..readers.numeric import read_numbers
-    from ..readers.words import read_stop_words
+    from ..readers.connected import connected_hypergraph, with_files_read
 
-    building = given(options, *_TEXT, *_MEMBERSHIP, "weight", "collation")
-    if "stop_words" in building:
-        building["stop_words"] = read_stop_words(building["stop_words"])
-    if "embeddings" in building:
-        building["embeddings"] = read_numbers(building["embeddings"])
-        building.setdefault("construction", "knn")
-    if "neighbors" in building:
-        building["k"] = building.pop("neighbors")
+    building = with_files_read(given(options, *_BUILDING))
     hg, set_aside = connected_hypergraph(_load_as_text(options), **building)
     return Call(function, hg, arguments, hg.recipe, set_aside)
+
+
+def hypergraph_arguments(options: argparse.Namespace) -> dict[str, Any]:
+    """The options of `add_hypergraph` that were given, but for FILE."""
+    return given(options, *_READING, *_BUILDING)
 
 
 def _load_as_text(options: argparse.Namespace) -> "pd.DataFrame":

@@ -27,6 +27,7 @@ COMMANDS = (
     "demo",
     "stability",
     "cluster",
+    "report",
     "clusterboot",
     "inertia",
     "tree",

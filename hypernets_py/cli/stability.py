@@ -26,10 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--k", type=numbers, required=True, help="numbers of clusters: 2:8 or 2,4,6")
     add("--what", choices=("k", "clusters", "runs", "nodes"), help="what each row is about")
-    add("--n-boot", type=number, metavar="N", help="number of subsamples")
-    add("--fraction", type=number, metavar="SHARE", help="share of the nodes in a subsample")
-    add("--type", choices=("zhou", "random_walk"), help="the Laplacian")
-    add("--nstart", type=number, metavar="N", help="starts of k-means")
+    add_subsampling(group)
     add("--resample", choices=("subset", "seeds"), help="vary the nodes, or only the seed")
     add("--seeds", type=numbers, metavar="A,B", help="the two seeds of --resample seeds")
     add_seed(group)
@@ -37,6 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_scheduler(group)
     add_hypergraph(parser)
     add_output(parser)
+
+
+def add_subsampling(group: argparse._ArgumentGroup) -> None:
+    """The options that ``report`` has too."""
+    add = group.add_argument
+    add("--n-boot", type=number, metavar="N", help="number of subsamples")
+    add("--fraction", type=number, metavar="SHARE", help="share of the nodes in a subsample")
+    add("--type", choices=("zhou", "random_walk"), help="the Laplacian")
+    add("--nstart", type=number, metavar="N", help="starts of k-means")
 
 
 def prepare(options: argparse.Namespace) -> Call:

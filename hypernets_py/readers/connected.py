@@ -4,6 +4,7 @@ The strays are taken out of the table and the hypergraph is built again, so its 
 same hypergraph in R.
 """
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,7 +19,9 @@ from ..hypergraph.groups import group_hypergraph
 from ..hypergraph.structure import Hypergraph
 from ..hypergraph.text import text_hypergraph
 from ..rbase.coerce import as_text
+from .numeric import read_numbers
 from .roles import MEMBERSHIP_COLUMNS, membership_roles, text_roles
+from .words import read_stop_words
 
 LEAST_SHARE = 0.9
 NO_WORDS = "no word left"
@@ -29,10 +32,30 @@ _MEMBERSHIP_ARGUMENTS = {*MEMBERSHIP_COLUMNS, "separator", "weight", "collation"
 def connected_hypergraph(
     table: pd.DataFrame, **arguments: Any
 ) -> tuple[Hypergraph, dict[str, str]]:
-    """Build the hypergraph of a table of texts or memberships.
+    """Build the hypergraph of a table as the commands do, with a few strays set aside.
 
-    `arguments` are those of `text_hypergraph`, or, if they name membership columns, those of
-    `group_hypergraph`. Returns the hypergraph, and the reason for each node that was set aside.
+    Column names match in any case, and an obvious text column need not be named. If the largest
+    connected part has under 90% of the nodes, this raises `Disconnected`.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Texts or memberships.
+    **arguments
+        Those of `text_hypergraph`, or, if they name membership columns, of `group_hypergraph`.
+
+    Returns
+    -------
+    hg : Hypergraph
+    set_aside : dict
+        The reason for each node that is not in `hg`.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"text": ["tin ore", "ore rye"]})
+    >>> hg, set_aside = connected_hypergraph(table)
+    >>> list(hg.nodes), set_aside
+    (['doc_1', 'doc_2'], {})
     """
     call = _first_call(table, arguments)
     hg = call.run()
@@ -56,6 +79,20 @@ def connected_hypergraph(
             f"the rest, and that get no cluster: {listing(strays, 20)}."
         )
     return hg, set_aside
+
+
+def with_files_read(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn the command line's ways to name stop words and embeddings into the constructor's."""
+    building = dict(arguments)
+    if isinstance(building.get("stop_words"), str | os.PathLike):
+        building["stop_words"] = read_stop_words(os.fspath(building["stop_words"]))
+    if isinstance(building.get("embeddings"), str | os.PathLike):
+        building["embeddings"] = read_numbers(building["embeddings"])
+    if "embeddings" in building:
+        building.setdefault("construction", "knn")
+    if "neighbors" in building:
+        building["k"] = building.pop("neighbors")
+    return building
 
 
 def with_set_aside(result: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
