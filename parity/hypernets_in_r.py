@@ -40,7 +40,7 @@ def warned(r):
     return {name for name in classes if name.startswith("hypernets_")}
 
 
-def rearranged(r, function, arguments, times=60):
+def rearranged(r, function, arguments, times=300):
     """R's results on `hg` with its hyperedges in other orders, which changes only rounding."""
     code = """
     cells <- hg_get(hg, what = "memberships")
