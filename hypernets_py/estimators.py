@@ -307,6 +307,8 @@ def _as_seed(random_state: Any) -> Seed:
 
 def _rows_to_label(incidence: Any, component: str) -> Bools:
     kept = np.diff(incidence.indptr) > 0
+    if not kept.any():
+        raise BadInput("`X` is all zero; check the step that made it.")
     parts = component_labels(incidence if kept.all() else incidence[kept])
     if parts.any() and component == "all":
         raise Disconnected(
@@ -316,7 +318,10 @@ def _rows_to_label(incidence: Any, component: str) -> Bools:
             "label those -1, or keep more columns."
         )
     if len(empty := np.flatnonzero(~kept)) and component == "all":
-        warn(f"Row {listing(empty)} (from 0) is all zero, and is labelled -1.", DroppedDocuments)
+        warn(
+            f"These rows (from 0) are all zero, and are labelled -1: {listing(empty)}.",
+            DroppedDocuments,
+        )
     kept[kept] = parts == 0
     return kept
 

@@ -1,12 +1,13 @@
 """The steps of `clean_text`, each from text to text.
 
 Every step takes linear time: no pattern can retry a long run from each of its characters. Most
-steps first look for a substring that any match must hold, which is many times quicker than a
-search. Digits, whitespace and word boundaries are ASCII; letters are those of `text_hypergraph`.
+steps first look for a clue that any match must hold, which is many times quicker than the full
+pattern. Digits, whitespace and word boundaries are ASCII; letters are those of `text_hypergraph`.
 """
 
 import functools
 import re
+import string
 from collections.abc import Callable
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..rbase.letters import is_letter, letter_ranges, to_lower
 Step = Callable[[str], str]
 
 _WHITESPACE = " \t\n\r\f\v"
+_ASCII_KINDS = bytes.maketrans((string.ascii_letters + _WHITESPACE).encode(), b"a" * 52 + b" " * 6)
 _ENTITIES = {
     "&nbsp;": " ",
     "&amp;": "&",
@@ -64,8 +66,7 @@ _CITATION = re.compile(r"(?a)\[\d++(?:\s*+[,-]\s*+\d++)*+\]")
 _MARKER = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]\s++"
 _FIRST_MARKER = re.compile(_MARKER, re.ASCII)
 _LATER_MARKER = re.compile(rf"([.!?;:]\s++){_MARKER}", re.ASCII)
-# These two open with a set of characters, not an assertion, so that `re` can skip ahead to it.
-_DOTTED_NUMBER = re.compile(r"(?a)\d(?<!\w\d)\d*+(?:\.\d++)+\b")
+_DOTTED_NUMBER = re.compile(r"(?a)\b\d++(?:\.\d++)+\b")
 _NUMBER = re.compile(r"(?a)[-+\d]\d*+(?<=\d)(?:[.,]\d++)*+(?:%|st|nd|rd|th)?")
 _SPACES = re.compile("  +")
 _PERIODS = re.compile(r"\.(?: ?\.)+")
@@ -73,6 +74,11 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:!?])")
 _EMPTY_BRACKETS = re.compile(r"\( ?\)|\[ ?\]")
 _PAUSES = re.compile(r"[,;:](?: *+[,;:])+")
 _COMMA_BEFORE_PERIOD = re.compile(r", *+\.")
+
+# Clues to the patterns above. Each opens with one fixed character, which `re` finds quickly.
+_MARKER_PERIOD = re.compile(r"(?a)\.(?:(?<=[\divx]\.)|(?<=[\s(][a-z]\.))")
+_PERIOD_AND_DIGIT = re.compile(r"\.[0-9]")
+_TWO_COMMAS = re.compile(", *+,")
 
 
 def strip_html(text: str) -> str:
@@ -107,34 +113,39 @@ def drop_citations(text: str) -> str:
         text = _CITATION.sub(" ", text)
     if first := _FIRST_MARKER.match(text):
         text = text[first.end() :]
-    text = _LATER_MARKER.sub(r"\1", text)
-    return _DOTTED_NUMBER.sub(" ", text) if _has_digit(text) else text
+    if ")" in text or _MARKER_PERIOD.search(text):
+        text = _LATER_MARKER.sub(r"\1", text)
+    return _DOTTED_NUMBER.sub(" ", text) if _PERIOD_AND_DIGIT.search(text) else text
 
 
 def require_content(least: float, text: str) -> str:
     """Empty a text in which letters are under this share of the visible characters."""
-    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    n_visible = len(text) - sum(map(text.count, _WHITESPACE))
-    n_letters = np.count_nonzero(is_letter().take(code_points))
+    kinds = text.encode("ascii", "replace").translate(_ASCII_KINDS)
+    n_letters, n_visible = kinds.count(b"a"), len(text) - kinds.count(b" ")
+    if not text.isascii():
+        code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        n_letters = int(is_letter()[code_points].sum())
     return text if n_visible and n_letters / n_visible >= least else ""
 
 
 def drop_numbers(text: str) -> str:
-    return _NUMBER.sub(_unless_in_word, text) if _has_digit(text) else text
+    has_digit = any(map(text.__contains__, "0123456789"))
+    return _NUMBER.sub(_unless_in_word, text) if has_digit else text
 
 
 def word_filter(stop_words: list[str], min_chars: int) -> Step:
     """The step that drops stop words in any case, and short words."""
     stops = frozenset(map(to_lower, stop_words))
 
-    @functools.cache
-    def kept(word: str) -> str:
-        return " " if len(word) < min_chars or to_lower(word) in stops else word
+    def unless_dropped(word: re.Match[str]) -> str:
+        return " " if len(word[0]) < min_chars or to_lower(word[0]) in stops else word[0]
+
+    @functools.cache  # The pieces between spaces repeat, so few reach the pattern.
+    def filtered(piece: str) -> str:
+        return _word_pattern().sub(unless_dropped, piece).strip(" ")
 
     def drop_words(text: str) -> str:
-        parts = _word_pattern(text.isascii()).split(text)
-        parts[1::2] = map(kept, parts[1::2])
-        text = "".join(parts)
+        text = " ".join(filter(None, map(filtered, text.split(" "))))
         # Initials such as "U.S." leave their periods behind.
         return _PERIODS.sub(".", _single_spaced(text)) if min_chars > 1 else text
 
@@ -143,11 +154,13 @@ def word_filter(stop_words: list[str], min_chars: int) -> Step:
 
 def tidy(text: str) -> str:
     """Mend the spaces and punctuation that the other steps leave."""
-    text = _SPACE_BEFORE_MARK.sub("", _single_spaced(text))
+    text = spaced = _SPACE_BEFORE_MARK.sub("", _single_spaced(text))
     if "(" in text or "[" in text:
         text = _EMPTY_BRACKETS.sub(" ", text)
-    text = _COMMA_BEFORE_PERIOD.sub(".", _PAUSES.sub(", ", text))
-    return _SPACES.sub(" ", text).lstrip(" ,.;:").rstrip(" ")
+    if _TWO_COMMAS.search(text.replace(";", ",").replace(":", ",")):
+        text = _PAUSES.sub(", ", text)
+    text = _COMMA_BEFORE_PERIOD.sub(".", text)
+    return (text if text == spaced else _single_spaced(text)).lstrip(" ,.;:").rstrip(" ")
 
 
 def _replaced(text: str, replacements: dict[str, str]) -> str:
@@ -159,11 +172,7 @@ def _replaced(text: str, replacements: dict[str, str]) -> str:
 def _single_spaced(text: str) -> str:
     for space in _WHITESPACE[1:]:
         text = text.replace(space, " ")
-    return _SPACES.sub(" ", text)
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(text.__contains__, "0123456789"))
+    return _SPACES.sub(" ", text) if "  " in text else text
 
 
 def _referenced(reference: re.Match[str]) -> str:
@@ -183,6 +192,6 @@ def _unless_in_word(number: re.Match[str]) -> str:
 
 
 @functools.cache
-def _word_pattern(ascii_only: bool) -> re.Pattern[str]:
-    ranges = (ends for ends in letter_ranges() if not ascii_only or ends[0] < 128)
-    return re.compile("(['" + "".join(f"{chr(low)}-{chr(high)}" for low, high in ranges) + "]+)")
+def _word_pattern() -> re.Pattern[str]:
+    letters = "".join(f"{chr(first)}-{chr(last)}" for first, last in letter_ranges())
+    return re.compile(f"['{letters}]+")
