@@ -18,7 +18,7 @@ from .fpc.hclust import hclustCBI as hclustCBI
 from .fpc.hypergraph import hypergraphCBI as hypergraphCBI
 from .fpc.kmeans import KMeansRuns as KMeansRuns
 from .fpc.kmeans import kmeansCBI as kmeansCBI
-from .fpc.kmeans import kmeansruns as kmeansruns
+from .fpc.kmeansruns import kmeansruns as kmeansruns
 from .fpc.method import CBIResult as CBIResult
 from .fpc.pam import claraCBI as claraCBI
 from .fpc.result import Clusterboot as Clusterboot

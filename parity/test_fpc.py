@@ -335,3 +335,10 @@ def test_printed_form(r):
     fit = hn.clusterboot(x, clustermethod=hn.claraCBI, **options)
     got = repr(dataclasses.replace(fit, absent={})).splitlines()
     assert got[:2] + got[3:] == want[:2] + want[5:]  # Between them, each says where its fields are.
+
+
+@pytest.mark.parametrize(("n", "p", "digits"), [(1500, 6, 0), (301, 17, 1), (200, 32, 9)])
+def test_jitter_and_noise_on_larger_tables(r, n, p, digits):
+    x = np.random.default_rng(p).normal(size=(n, p)).round(digits)
+    options = {"clustermethod": "kmeansCBI", "k": 5, "B": 2, "seed": p}
+    compare_clusterboot(r, x, ["jitter", "noise", "bojit"], **options)

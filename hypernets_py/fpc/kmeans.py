@@ -1,4 +1,4 @@
-"""k-means with several runs and a choice of k: ``kmeansruns`` and ``kmeansCBI``."""
+"""k-means with several runs and a choice of k, as a clustering method: ``kmeansCBI``."""
 
 import math
 import statistics
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import Floats, Ints, choice, flag, number, whole
+from ..checks import Floats, Ints, choice, number, whole
 from ..errors import BadInput, warn
 from ..rbase.dist import Dist
 from ..rbase.kmeans import ALGORITHMS, KMeansResult
@@ -124,7 +124,7 @@ class KMeansMethod(Method):
         for k, starts in zip(self.fitted_ks, drawn, strict=True):
             centres = points.take(starts, axis=0)
             by_k[k] = single_k.best_fit(points, centres, self.iter_max, self.algorithm, n_jobs)
-            unfinished |= np.count_nonzero(by_k[k].faults) > 0
+            unfinished |= bool(np.count_nonzero(by_k[k].faults))
             if not math.isfinite(by_k[k].total):
                 raise BadInput("k-means cannot tell the rows apart at this scale; rescale `data`.")
         bestk, crit = self.krange[0], None
@@ -256,80 +256,3 @@ def kmeansCBI(
     method = KMeansMethod(krange, k, scaling, runs, criterion, iter_max, alpha, nstart, algorithm)
     prepared = method.prepare(data, isinstance(data, Dist))
     return method.cluster(data, prepared, as_generator(seed, sample_kind), n_jobs)
-
-
-def kmeansruns(
-    data: Any,
-    krange: Any = range(2, 11),
-    criterion: str = "ch",
-    iter_max: int = 100,
-    runs: int = 100,
-    scaledata: bool = False,
-    alpha: float = 0.001,
-    critout: bool = False,
-    plot: bool = False,
-    *,
-    nstart: int = 1,
-    algorithm: str = "Hartigan-Wong",
-    seed: Seed = None,
-    sample_kind: str | None = None,
-    n_jobs: int | None = None,
-    **unported: Any,
-) -> KMeansRuns:
-    """Run k-means many times for each k, and keep the best fit of the best k.
-
-    Parameters
-    ----------
-    data : DataFrame or array-like of shape (n_rows, n_columns)
-    krange : int or sequence of int
-        The numbers of clusters to try. With both 1 and 2, a Duda-Hart test may choose 1.
-    criterion : {"ch", "asw"}
-        The Calinski-Harabasz index, or the mean silhouette width, which needs 12 n² bytes.
-    iter_max : int
-    runs : int
-        The number of calls of `kmeans` for each k.
-    scaledata : bool
-        Standardise the columns first.
-    alpha : float
-        The level of the Duda-Hart test.
-    critout : bool
-        Print each k and its criterion.
-    plot : bool
-        Only False is ported.
-    nstart, algorithm
-        Passed to each call of `kmeans`.
-    seed : int, RRandom or None
-    sample_kind : {"Rejection", "Rounding"}, optional
-    n_jobs : int, optional
-        Threads; all cores by default. The result is the same for any number.
-
-    Returns
-    -------
-    KMeansRuns
-
-    Examples
-    --------
-    >>> fit = kmeansruns([0, 1, 2, 10, 11, 12, 30, 31], krange=[2, 3, 4], runs=5, seed=1)
-    >>> fit.bestk, sorted(fit.size.tolist())
-    (3, [2, 3, 3])
-    """
-    refuse_unported("kmeansruns", [*unported, *["plot=True"] * flag("plot", plot)])
-    scaledata, critout = flag("scaledata", scaledata), flag("critout", critout)
-    fit: KMeansRuns = kmeansCBI(
-        data,
-        cluster_counts("krange", krange),
-        scaling=scaledata,
-        runs=runs,
-        criterion=criterion,
-        iter_max=iter_max,
-        alpha=alpha,
-        nstart=nstart,
-        algorithm=algorithm,
-        seed=seed,
-        sample_kind=sample_kind,
-        n_jobs=n_jobs,
-    ).result
-    if critout:
-        for k in np.flatnonzero(fit.crit) + 1:
-            print(f"{k} clusters {fit.crit[k - 1]:.7g}")
-    return fit

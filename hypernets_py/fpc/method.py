@@ -172,6 +172,8 @@ def checked_distances(data: Any) -> Dist:
 def checked_points(data: Any, allow_missing: bool = False) -> Floats:
     """`data` as coordinates, with a warning if it looks like a distance matrix."""
     points = numeric_matrix("data", data, allow_missing)
+    if np.fmax.reduce(np.abs(points), axis=None) > 1e150:
+        raise BadInput("`data` has values past 1e150, whose squares overflow; rescale it.")
     if (
         points.shape[0] == points.shape[1] > 2
         and not points.diagonal().any()

@@ -72,7 +72,7 @@ class Sampler:
             replaced = uniforms >= 1 - rate if rate <= 0.5 else uniforms < rate
         else:
             replaced = np.full(self.n, rate == 1)
-        count, (variances, axes) = np.count_nonzero(replaced), self._principal_axes
+        count, (variances, axes) = int(replaced.sum()), self._principal_axes
         reach = self.noise_reach * np.sqrt(variances)
         varying = np.flatnonzero(reach)
         uniforms = generator.runif(count * len(varying)).reshape(len(varying), count)
@@ -90,14 +90,17 @@ class Sampler:
         """The variances, falling, and their directions as columns."""
         from scipy.linalg import eigh
 
-        if (n_columns := self.points.shape[1]) > _MOST_COLUMNS_AS_IN_R:
+        if (n_columns := self.points.shape[1]) <= _MOST_COLUMNS_AS_IN_R:
+            matrix = covariance(self.points)  # With R's LAPACK driver, this gives R's signs.
+        else:
+            centred = self.points - self._centre
+            matrix = centred.T @ centred / (self.n - 1)
             warn(
                 f"With {n_columns} columns, the signs of the principal axes hang on rounding. "
                 "Jitter and noise are as valid as R's, and repeatable, but may not be the same.",
                 ArbitraryResult,
             )
-        # R's LAPACK driver on R's covariance gives R's signs.
-        variances, axes = eigh(covariance(self.points), driver="evr")
+        variances, axes = eigh(matrix, driver="evr")
         return np.maximum(variances[::-1], 0), axes[:, ::-1].copy()
 
     @cached_property

@@ -104,7 +104,9 @@ class StabilityRuns(Runs):
             self.notes.update(outcome.notes)
         if self.runs:
             rows = (sample.rows + 1).astype(np.int32)
-            replaced = np.delete(rows, sample.scored) if scheme == "noise" else _NO_ROWS
+            replaced = _NO_ROWS
+            if scheme == "noise" and sample.scored is not None:
+                replaced = np.delete(rows, sample.scored)
             self.runs[scheme].append(ClusterbootRun(rows, outcome.partition, replaced))
 
 

@@ -49,6 +49,12 @@ def test_kmeansruns_prints_its_criterion_and_refuses_plots(x8, capsys):
         hn.kmeansruns(x8, 2, plot=True)
 
 
+@pytest.mark.parametrize("scale", [1e200, 1e-200])
+def test_values_whose_squares_leave_the_range_are_refused(blobs, scale):
+    with pytest.raises(hn.BadInput, match="rescale"):
+        hn.kmeansCBI(blobs * scale, 3)
+
+
 def test_dbscan_counts_a_border_point_for_both_clusters():
     fit = hn.dbscanCBI([6, 2, 9, 2, 3, 9, 7, 4], eps=2, MinPts=4)
     assert fit.partition.tolist() == [1, 1, 2, 1, 1, 2, 2, 1]
