@@ -71,12 +71,13 @@ def plot_keywords(
     ax = canvas.axes_for(ax, _PANEL_INCHES * columns, 0.4 + _LINE_INCHES * height)
     room = max(8, int(canvas.size_in_points(ax)[0] * _LONGEST_BAR / columns / _LETTER_POINTS))
     table = table.assign(word=[shortened(word, room) for word in table["word"]])
-    style = literal([*table["word"], *clusters.names]) | {"va": "center_baseline"}
-    style["in_layout"] = False  # They lie within the axes, and measuring them is slow.
+    # The texts lie within the axes, and measuring them for the layout is slow.
+    style: dict[str, Any] = {"va": "center_baseline", "in_layout": False}
+    heading, entry = literal(clusters.names) | style, literal(table["word"]) | style
     bars, colours = [], []
     for code, (name, colour) in enumerate(zip(clusters.names, clusters.colours, strict=True)):
         left, top = code % columns, code // columns * lines
-        ax.text(left, top + 0.4, name, weight="bold", **style)
+        ax.text(left, top + 0.4, name, weight="bold", **heading)
         ax.plot([left, left + _FILLED], [top + 1] * 2, color=colour, lw=2)
         own = table[table["cluster"] == code]
         ends = left + _LONGEST_BAR * own["score"] / own["score"].max()
@@ -85,7 +86,7 @@ def plot_keywords(
         ):
             bars.append([(left, y - 0.44), (end, y - 0.44), (end, y + 0.44), (left, y + 0.44)])
             colours.append(colour)
-            ax.text(left + 0.015, y, word, fontsize=SMALL, **style)
+            ax.text(left + 0.015, y, word, fontsize=SMALL, **entry)
             value = f"{score:,.0f}" if score >= 9.95 else f"{score:#.2g}"
             ax.text(left + _FILLED, y, value, ha="right", size="x-small", **style)
     ax.add_collection(PolyCollection(bars, fc=colours, lw=0, alpha=0.35))

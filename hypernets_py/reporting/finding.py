@@ -43,7 +43,7 @@ def conclude(study: Study, evidence: pd.DataFrame, noun: str, shown: int | None)
         f"The {len(study.nodes):,} {noun}s were split into {span(study.ks, 'or')} clusters. The "
         f"same was then done with {counted(n_boot, 'random subsample')} of "
         f"{study.draws.shape[1]:,}, to see which clusters come back. A cluster scores from 0 to "
-        f"1, and is stable from {RECOVERED}."
+        f"1, and {RECOVERED} or more counts as stable."
     ]
     if stable:
         best = max(stable)

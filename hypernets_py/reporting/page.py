@@ -119,9 +119,10 @@ def report(
 
     Examples
     --------
-    >>> import hypernets_py as hn
-    >>> found = report(hn.demo_corpus(), "demo.html", id="doc", stop_words="en")  # doctest: +SKIP
-    >>> found.k  # doctest: +SKIP
+    >>> import tempfile
+    >>> from hypernets_py import demo_corpus
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     report(demo_corpus(), f"{folder}/demo.html", k=range(2, 6), stop_words="en").k
     4
     """
     inputs = _input_files(x, arguments)

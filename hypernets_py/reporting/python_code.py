@@ -41,11 +41,14 @@ def python_arguments(arguments: Mapping[str, Any]) -> list[str]:
 
 def python_literal(value: Any) -> str:
     """A number, a text, or a collection of these."""
-    if isinstance(value, Iterable) and not isinstance(value, str):
+    if isinstance(value, str):
+        text = repr(str(value))
+        return text if '"' in value or "'" in value else f'"{text[1:-1]}"'
+    if isinstance(value, Iterable):
         items = sorted(value) if isinstance(value, set | frozenset) else value
         return wrapped("[", [python_literal(item) for item in items], "]")
     value = value.item() if isinstance(value, np.generic) else value
-    return "float('inf')" if value == np.inf else repr(value)
+    return 'float("inf")' if value == np.inf else repr(value)
 
 
 def wrapped(opening: str, items: list[str], closing: str) -> str:

@@ -83,17 +83,15 @@ def _python_hypergraph(source: Source) -> tuple[list[str], list[str] | None]:
     if table is None or recipe is None:
         return [*lines, "# `hg` is the hypergraph that the report was given."], None
     if source.path is not None:
-        reading = {"as_text": True, **source.reading}
-        lines.append(
-            f"data = {python_call(Call(read_table, None, reading), repr(source.path.name))}"
-        )
+        reading = Call(read_table, None, {"as_text": True, **source.reading})
+        lines.append(f"data = {python_call(reading, python_literal(source.path.name))}")
     elif source.is_demo:
         lines.append("data = hn.demo_corpus()")
     else:
         lines.append("# `data` is the table that the report was given.")
     if source.embeddings_path is not None:
         lines.insert(1, "from hypernets_py.readers.numeric import read_numbers")
-        lines.append(f"embeddings = read_numbers({source.embeddings_path.name!r})")
+        lines.append(f"embeddings = read_numbers({python_literal(source.embeddings_path.name)})")
     elif objects := [name for name in ("embeddings", "model") if name in source.building]:
         lines.append(f"# `{objects[0]}` is the one that the report was given.")
 
@@ -105,7 +103,7 @@ def _python_hypergraph(source: Source) -> tuple[list[str], list[str] | None]:
         if is_as_built and "model" not in source.building:
             if len(kept) < len(table):
                 lines.append(f"set_aside = {python_literal(strays)}")
-                lines.append(f"data = data[~data[{key!r}].isin(set_aside)]")
+                lines.append(f"data = data[~data[{python_literal(key)}].isin(set_aside)]")
             dropped = strays if len(kept) < len(table) else []
             return [*lines, f"hg = {python_call(recipe, 'data')}"], dropped
     arguments = ["data", *python_arguments(source.building)]
@@ -174,7 +172,8 @@ def _read_file(source: Source, strays: list[str]) -> list[str]:
 
 
 def _save_table(recipe: Call) -> list[str]:
-    return [f"hg.recipe.data[{python_literal(_columns(recipe))}].to_csv({HANDOVER!r})  # For R."]
+    columns = python_literal(_columns(recipe))
+    return [f'hg.recipe.data[{columns}].to_csv("{HANDOVER}")  # For R.']
 
 
 def _read_saved_table(recipe: Call) -> list[str]:
@@ -187,10 +186,10 @@ def _read_saved_table(recipe: Call) -> list[str]:
 
 def _save_matrix() -> list[str]:
     return [
-        "cells = hn.hg_get(hg, 'memberships')  # For R, with the nodes numbered in order.",
-        "cells['node'] = hg.nodes.get_indexer(cells['node']) + 1",
-        "cells['hyperedge'] = hg.hyperedges.get_indexer(cells['hyperedge']) + 1",
-        f"cells.to_csv({HANDOVER!r}, index=False)",
+        'cells = hn.hg_get(hg, "memberships")  # For R, with the nodes numbered in order.',
+        'cells["node"] = hg.nodes.get_indexer(cells["node"]) + 1',
+        'cells["hyperedge"] = hg.hyperedges.get_indexer(cells["hyperedge"]) + 1',
+        f'cells.to_csv("{HANDOVER}", index=False)',
     ]
 
 
