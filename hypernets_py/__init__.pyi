@@ -1,3 +1,9 @@
+from .audit.fragility import fragility as fragility
+from .audit.robustness import Fragility as Fragility
+from .audit.script import r_script as r_script
+from .audit.verification import Verification as Verification
+from .audit.verify import assert_matches_r as assert_matches_r
+from .audit.verify import verify as verify
 from .errors import BadInput as BadInput
 from .errors import Disconnected as Disconnected
 from .errors import HypernetsError as HypernetsError

@@ -111,18 +111,23 @@ def r_code(call: Call, most_spelled: float = math.inf) -> RCode:
     hg <- text_hypergraph(data, column = "text", stop_words = c("the", "a\\""))
     result <- hg_cluster(hg, k = 3, seed = 1)
     """
-    code, calls = RCode(most_spelled), chain(call)
-    if collation := collation_of(call):
-        locale = r_string(_ICU_LOCALES.get(collation, collation))
-        code.session.append(f"icuSetCollate(locale = {locale})")
-    if sample_kind := sample_kind_of(call):
-        code.session.append(f'RNGkind("Mersenne-Twister", "Inversion", {r_string(sample_kind)})')
+    code, calls = RCode(most_spelled, session_lines(call)), chain(call)
     code.values["data"], data = r_input(calls[0])
     for link in calls:
         variable = "result" if link is call else _VARIABLES.get(link.function.__name__, "hg")
         variable += "_" * sum(name.rstrip("_") == variable for name in code.steps)
         code.steps[variable], data = code.expression(link, data), variable
     return code
+
+
+def session_lines(call: Call) -> list[str]:
+    """The R code that sets the sort order and the sampler that `call` uses."""
+    lines = []
+    if collation := collation_of(call):
+        lines.append(f"icuSetCollate(locale = {r_string(_ICU_LOCALES.get(collation, collation))})")
+    if sample_kind := sample_kind_of(call):
+        lines.append(f'RNGkind("Mersenne-Twister", "Inversion", {r_string(sample_kind)})')
+    return lines
 
 
 def fpc_method_name(method: Any) -> str:

@@ -31,6 +31,9 @@ COMMANDS = (
     "clusterboot",
     "inertia",
     "tree",
+    "verify",
+    "fragility",
+    "r-script",
     "install-r",
 )
 

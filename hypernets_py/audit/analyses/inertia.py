@@ -1,0 +1,95 @@
+"""`compute_inertia_ahc` and `inertia_table`."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...checks import numeric_matrix
+from ...helda import inertia_beside_helda
+from ...rbase.agglomerate import cut
+from ...rbase.dist import dist
+from ...rbase.hclust import Hclust, hclust
+from ..cautions import repeated_rows, tied_merges
+from ..r_code import RCode
+from ..r_literals import r_string
+from .base import Analysis, Figure, Outcome, Stage, Tables, keyed, numbered
+from .trees import TREE_CAUSE, TREE_IN_R, tree_table
+
+
+class Inertia(Analysis):
+    """helda's figures, the textbook ones, or both."""
+
+    # helda has no textbook table, so r_reference supplies that even beside the real package.
+    package, stand_in = "helda", "beside"
+    last_cause = "The cuts agree, so R computes the inertia from other columns or centres."
+
+    @cached_property
+    def tree(self) -> Hclust:
+        return hclust(dist(numeric_matrix("data", self.call.data)), self.settings["method"])
+
+    @property
+    def _is_helda(self) -> bool:
+        return self.call.function.__name__ == "compute_inertia_ahc"
+
+    def _cuts(self) -> pd.DataFrame:
+        ks = range(min(2, len(self._both)), len(self._both) + 1)
+        return pd.DataFrame({k: cut(self.tree.merge, k) + 1 for k in ks})
+
+    @cached_property
+    def _both(self) -> pd.DataFrame:
+        return keyed(inertia_beside_helda(self.call.data, **self.call.arguments), "k")
+
+    def steps(self, code: RCode) -> Iterator[Stage]:
+        growing = f"tree <- hclust(dist(data), {r_string(self.tree.method)})\n"
+        yield Stage(
+            "tree", {"tree": tree_table(self.tree)}, {"tree": growing + TREE_IN_R}, TREE_CAUSE
+        )
+        cuts = self._cuts()
+        yield Stage(
+            "partitions",
+            {f"k = {k}": numbered("row", cluster=cuts[k].to_numpy()) for k in cuts},
+            {
+                f"k = {k}": f"data.frame(row = seq_len(nrow(data)), cluster = cutree(tree, {k}))"
+                for k in cuts
+            },
+            "The trees agree, so R's cutree cuts or numbers the branches differently.",
+        )
+
+    def tables(self) -> Tables:
+        if self._is_helda:
+            return {"inertia": numbered("k", 2, helda=self.result)}
+        return {"inertia": keyed(self.result, "k")}
+
+    def r_tables(self) -> Mapping[str, str]:
+        of_helda = "data.frame(k = seq_along(result) + 1, helda = result)"
+        return {"inertia": of_helda if self._is_helda else "result"}
+
+    def saved_forms(self) -> Tables:
+        forms = {"inertia": self._both, "helda": self._both[["helda"]][1:]}
+        return forms | {"tree": tree_table(self.tree)}
+
+    def outcome(self) -> Outcome:
+        table = self.tables()["inertia"]
+        table = table.loc[2:, table.columns.intersection(["explained", "helda"])]
+        figures = [
+            Figure(f"k = {k}", None, str(name), value)
+            for name, column in table.items()
+            for k, value in column.items()
+        ]
+        return Outcome(self._cuts().rename(columns="k = {}".format), figures)
+
+    def cautions(self) -> Iterator[str]:
+        points = numeric_matrix("data", self.call.data)
+        yield from repeated_rows(points)
+        yield from tied_merges(dist(points).values, self.tree.method)
+
+    def known_differences(self) -> Iterator[str]:
+        names = list(getattr(self.call.data, "columns", ()))
+        if "cluster" in names:
+            yield "helda leaves a column named 'cluster' out of the inertia; rename it."
+        if "i" in names:
+            yield "helda takes a column named 'i' for the cluster number; rename it."
+        if np.size(self.call.data) == len(self.tree.order):
+            yield "helda fails on a single column."

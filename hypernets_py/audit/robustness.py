@@ -1,0 +1,109 @@
+"""What `fragility` returns."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from .documents import Case, Findings, section
+
+_MOST_RERUNS_NAMED = 4
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fragility(Findings):
+    """How an analysis fares in reruns. It is true if no finding flips, and prints as a summary.
+
+    A *group* is one partition of the analysis, such as ``"k = 3"``. Clusters keep their original
+    numbers, and are matched to those of a rerun by Jaccard index.
+
+    Attributes
+    ----------
+    analysis : str
+    reruns : DataFrame
+        For each ``change``, ``rerun`` and ``group``: the adjusted Rand index ``ari`` with the
+        original partition, the ``worst_match`` of a cluster, and the largest ``shift`` of a figure.
+    figures : DataFrame
+        Each ``group``, ``cluster`` and ``figure``: its ``value``, Monte Carlo ``standard_error``
+        and ``verdict``, and the ``low`` and ``high`` that it reaches.
+    flips : DataFrame
+        Each ``change`` and ``rerun`` that overturns a ``finding``, and what that ``becomes``.
+    chance : DataFrame or None
+        For a hypergraph, each ``group``'s mean Jaccard index as ``value``, and over shuffles of
+        the hypergraph its mean, ``chance``, and its highest, ``chance_high``.
+    best : str or None
+        The k with the highest mean Jaccard index, if several were tried.
+    cautions : list of str
+        Near-tied eigenvalues, repeated documents, tied merges, and stability that chance equals.
+    notes : list of str
+    provenance : dict
+        As in `Verification`.
+    """
+
+    analysis: str
+    reruns: pd.DataFrame
+    figures: pd.DataFrame
+    flips: pd.DataFrame
+    chance: pd.DataFrame | None
+    best: str | None
+    cautions: list[str]
+    notes: list[str]
+    provenance: dict[str, Any]
+
+    @property
+    def survives(self) -> bool:
+        """Whether there were reruns, and none overturned a finding."""
+        return not self.reruns.empty and self.flips.empty
+
+    def __bool__(self) -> bool:
+        return self.survives
+
+    def _lines(self) -> Iterator[str]:
+        n_reruns, n_flipped = self.reruns["rerun"].nunique(), self.flips["finding"].nunique()
+        if self.survives:
+            yield f"SURVIVES: no finding of {self.analysis} flips in {n_reruns} reruns."
+        else:
+            findings = "1 finding" if n_flipped == 1 else f"{n_flipped} findings"
+            yield f"FRAGILE: {n_reruns} reruns of {self.analysis} overturn {findings}."
+        if self.best is not None:
+            held = n_reruns - self.flips["finding"].str.startswith("The best").sum()
+            yield f"The best, by mean Jaccard index, is {self.best}, as in {held} of the reruns."
+        yield from section("Flips", _sentences(self.flips))
+        yield from section("Cautions", self.cautions)
+        lowest = self.reruns.pivot_table("ari", "group", "change", "min", dropna=False, sort=False)
+        lowest = lowest.loc[self.reruns["group"].unique(), self.reruns["change"].unique()]
+        title = "Partitions: the lowest adjusted Rand index with the original (1 is the same)"
+        yield from _table(title, lowest.rename_axis(index="group", columns=None).reset_index())
+        figures = self.figures.astype({"cluster": object}).fillna({"cluster": ""})
+        figures = figures.loc[:, (figures.notna() & (figures != "")).any()]
+        yield from _table("Figures, with their range over the reruns", figures)
+        if self.chance is not None:
+            yield from _table("Chance: the same on shuffles that keep all degrees", self.chance)
+
+    def _fields(self) -> dict[str, Any]:
+        tables = {name: getattr(self, name) for name in ("flips", "reruns", "figures", "chance")}
+        records = {name: None if t is None else t.to_dict("records") for name, t in tables.items()}
+        return {"survives": self.survives, "best": self.best, "cautions": self.cautions} | records
+
+    def _cases(self) -> Iterator[Case]:
+        for change in self.reruns["change"].unique():
+            message = "\n".join(_sentences(self.flips[self.flips["change"] == change]))
+            yield Case(change, "failure" if message else "passed", message)
+
+
+def _sentences(flips: pd.DataFrame) -> Iterator[str]:
+    for finding, rows in flips.sort_values("finding", kind="stable").groupby("finding"):
+        outcomes = []
+        for becomes, reruns in rows.groupby("becomes", sort=False)["rerun"]:
+            more = len(reruns) - _MOST_RERUNS_NAMED
+            named = ", ".join(reruns[:_MOST_RERUNS_NAMED]) + f" and {more} more" * (more > 0)
+            outcomes.append(f"{becomes} under {named}")
+        yield f"{finding}, but {'; '.join(outcomes)}."
+
+
+def _table(title: str, table: pd.DataFrame) -> list[str]:
+    text = table.to_string(index=False, na_rep="", float_format="{:.3f}".format)
+    lines = [line.rstrip() for line in textwrap.indent(text, "  ").splitlines()]
+    return [] if table.empty else ["", title, *lines]

@@ -1,0 +1,165 @@
+"""Compare an analysis with a result that was saved from R."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..checks import listing
+from ..errors import BadInput
+from ..fpc.result import Clusterboot
+from ..rbase.hclust import Hclust
+from ..readers.r_files import is_r_data, load_object
+from ..readers.source import read_bytes, reading
+from ..readers.table import parse_table
+from .analyses.base import Analysis, Tables
+from .analyses.clusterboot import clusterboot_tables
+from .analyses.trees import tree_table
+from .compare import Tolerance, compare, n_values
+from .verification import StageCheck, judged
+
+# What R calls the columns of a vector or matrix that it writes to a file.
+_UNNAMED = re.compile(r"x|[VX]?\d+")
+_OTHER_NAMES = {"partition": "cluster", "inertia": "helda"}
+
+
+class Compared(NamedTuple):
+    """The check of each saved table, and notes on what was left out."""
+
+    checks: list[StageCheck]
+    notes: list[str]
+
+
+class _Pair(NamedTuple):
+    name: str
+    ours: pd.DataFrame
+    theirs: pd.DataFrame
+
+
+def read_saved(source: Any, name: str | None, kind: str | None) -> Any:
+    """The object in a file, preferably of this `kind`; or `source`, if it is no file."""
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        return source
+    with reading(source):
+        if not is_r_data(data := read_bytes(source)):
+            table, texts = parse_table(data), parse_table(data, as_text=True)
+            ids = table.columns.intersection(["node", "doc", "term", "label", "level"])
+            return table.assign(**{column: texts[column] for column in ids})
+        try:
+            return load_object(data, name, [kind]) if kind else load_object(data, name, None)
+        except BadInput:
+            try:
+                return load_object(data, name, None)
+            except BadInput as error:
+                raise BadInput(str(error).replace("`name`", "`against_name`")) from None
+
+
+def compare_saved(
+    analysis: Analysis, saved: Any, tolerance: Tolerance, allow_relabelling: bool
+) -> Compared:
+    """Compare every table in `saved` with the one of ours that it resembles."""
+    forms, checks, notes = analysis.saved_forms(), [], []
+    for title, part in _parts(saved):
+        pairs = _pairs(forms, title, _without(part, analysis.call.set_aside))
+        if not pairs:
+            notes.append(f"The saved {title!r} has no counterpart here, and was not compared.")
+            continue
+        found = [(pair, compare(*pair, tolerance, ordered=False)) for pair in pairs]
+        pair, difference = min(found, key=lambda one: one[1] is not None)
+        checks.append(judged(pair.name, n_values(pair.ours), [difference], allow_relabelling))
+        if lacking := forms[pair.name].columns.difference(pair.ours.columns, sort=False).tolist():
+            notes.append(f"The saved {pair.name} lack {listing(lacking, 10)}.")
+        if unused := pair.theirs.columns.difference([*pair.ours.index.names, *pair.ours]).tolist():
+            notes.append(f"Not compared, in the saved {pair.name}: {listing(unused, 10)}.")
+    if not checks:
+        tables = "; ".join(", ".join([*t.index.names, *t.columns]) for t in forms.values())
+        raise BadInput(
+            f"Nothing in `against` can be compared with {analysis.name}. Save "
+            f"the whole result, or a table with one of these sets of columns: {tables}."
+        )
+    return Compared(checks, notes)
+
+
+def _parts(saved: Any, title: str = "result") -> Iterator[tuple[str, pd.DataFrame]]:
+    """The tables in a saved object."""
+    if isinstance(saved, Clusterboot):
+        yield from ((name, t.reset_index()) for name, t in clusterboot_tables(saved).items())
+    elif isinstance(saved, Hclust):
+        yield "tree", tree_table(saved).reset_index()
+    elif isinstance(saved, Mapping):
+        for name, part in saved.items():
+            yield from _parts(part, str(name))
+    elif isinstance(saved, pd.DataFrame):
+        yield title, saved
+    elif isinstance(saved, pd.Series):
+        yield title, saved.to_frame("x")
+    elif isinstance(saved, np.ndarray | list) and np.asarray(saved, object).ndim in (1, 2):
+        yield title, pd.DataFrame(saved)
+
+
+def _without(table: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
+    """`table` without the blank rows that our own commands write for nodes set aside."""
+    if not (set_aside and {"node", "cluster"} <= set(table.columns)):
+        return table
+    is_blank = table["cluster"].isna() | table["cluster"].isin(["", "NA"])
+    return table[~(table["node"].isin(set_aside) & is_blank)]
+
+
+def _pairs(forms: Tables, title: str, table: pd.DataFrame) -> list[_Pair]:
+    """The ways to read `table` as one of `forms`. Only bare numbers have more than one."""
+    if all(_UNNAMED.fullmatch(str(column)) for column in table.columns):
+        cells = table.iloc[:, 0] if table.shape[1] == 1 else pd.Series(table.to_numpy().ravel())
+        return [
+            _paired(name, ours[[column]], cells.to_frame(column))
+            for name, ours in forms.items()
+            for column in _telling(ours)
+            if len(ours) == len(cells) and name != "settings"
+        ]
+    pairs = [_paired(name, ours, table) for name, ours in forms.items()]
+    fitting = [
+        pair
+        for pair in pairs
+        if set(pair.ours) & set(_telling(forms[pair.name])) or pair.name == title == "settings"
+    ]
+    return sorted(fitting, key=lambda pair: -_likeness(pair.ours, table))[:1]
+
+
+def _telling(ours: pd.DataFrame) -> list[str]:
+    """The columns that hold findings. To agree on a count of runs alone proves nothing."""
+    return [name for name in ours if name == "cluster" or ours[name].dtype.kind == "f"]
+
+
+def _likeness(ours: pd.DataFrame, table: pd.DataFrame) -> float:
+    has_keys = [key in table.columns for key in ours.index.names]
+    return ours.shape[1] + sum(has_keys) + (len(ours) == len(table)) - 2 * has_keys.count(False)
+
+
+def _paired(name: str, ours: pd.DataFrame, table: pd.DataFrame) -> _Pair:
+    """Both tables with our column names, cut to the columns that they share."""
+    names = {_r_name(column): column for column in [*ours.index.names, *ours]} | _OTHER_NAMES
+    free = {old: new for old, new in names.items() if new not in table.columns}
+    theirs = table.rename(columns=free)
+    ours = ours[[column for column in ours if column in theirs.columns]]
+    absent = [key for key in ours.index.names if key not in theirs.columns]
+    if absent and absent[-1] in ("node", "doc") and _has_names(theirs, ours, absent[-1]):
+        theirs = theirs.assign(**{absent.pop(): theirs.index})
+    # Without keys, rows are taken in order. Those beyond ours then get no key, and match nothing.
+    keys = ours.index.to_frame(index=False)[absent].reindex(range(len(theirs)))
+    return _Pair(name, ours, pd.concat([keys, theirs.reset_index(drop=True)], axis=1))
+
+
+def _has_names(table: pd.DataFrame, ours: pd.DataFrame, key: str) -> bool:
+    """Whether the row names of `table` are ids, and not the numbers that R gives by default."""
+    names = table.index.astype(str)
+    is_default = names.tolist() == [str(row) for row in range(1, len(table) + 1)]
+    return not (is_default or isinstance(table.index, pd.RangeIndex)) and (
+        names.isin(ours.index.get_level_values(key)).any()
+    )
+
+
+def _r_name(name: str) -> str:
+    """A column's name after R's ``data.frame`` or ``read.csv`` has made it syntactic."""
+    return re.sub(r"[^\w.]", ".", name if name[0].isalpha() else f"X{name}")

@@ -1,0 +1,106 @@
+"""Write an R script, with its data, that reproduces a result."""
+
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from .. import __version__
+from ..errors import BadInput
+from ..runtime.files import FilePath, check_output, write_file
+from .analyses import describe
+from .analyses.base import Analysis
+from .chain import chain
+from .compare import Tolerance
+from .live import MOST_SPELLED
+from .provenance import fingerprint
+from .r_code import r_code
+from .r_data import r_table, rds_bytes
+from .r_literals import r_string
+from .r_process import reference_folder
+
+_ATTACH = 'sys.source(beside({file}), attach(NULL, name = "r_reference"))'
+_IS_INSTALLED = 'requireNamespace("{package}", quietly = TRUE)'
+_LOADING = {
+    "never": "library({package})",
+    "fallback": f"if ({_IS_INSTALLED}) {{{{\n  library({{package}})\n}}}} else {{{{\n  {_ATTACH}\n}}}}",
+    "beside": f"{_ATTACH}\nif ({_IS_INSTALLED}) library({{package}})",
+    "only": _ATTACH,
+}
+
+
+def r_script(
+    function: Any, /, *values: Any, out: FilePath = "analysis.R", **arguments: Any
+) -> list[Path]:
+    """Write an R script that repeats an analysis and checks that R gets Python's result.
+
+    Your ids and texts go into an .rds file beside the script, so they are never read as code.
+    Run it with ``Rscript``, from any folder: it prints the result, and stops with an error if
+    that differs. R is not needed to write it.
+
+    Parameters
+    ----------
+    function, *values, **arguments
+        The analysis and its arguments, as for `verify`.
+    out : path
+        The script, which must end in ``.R``. ``analysis.R`` comes with ``analysis-data.rds``
+        and, for when the real package is missing, ``analysis-reference.R``.
+
+    Returns
+    -------
+    list of Path
+        The files written, the script first.
+
+    Examples
+    --------
+    >>> import hypernets_py as hn
+    >>> out = getfixture("tmp_path") / "inertia.R"
+    >>> [file.name for file in r_script(hn.inertia_table, [[0, 1], [2, 1]], max_clusters=2, out=out)]
+    ['inertia.R', 'inertia-data.rds', 'inertia-reference.R']
+    """
+    return write_script(describe(function, values, arguments), out)
+
+
+def write_script(analysis: Analysis, out: FilePath, inputs: Any = ()) -> list[Path]:
+    """`r_script`, which writes over none of the files in `inputs`."""
+    script = check_output(out, inputs)
+    if script.suffix.lower() != ".r":
+        raise BadInput(f"`out` must end in .R, not {script.name!r}.")
+    data, reference = (script.with_name(script.stem + end) for end in ("-data.rds", "-reference.R"))
+    check_output(data, inputs)
+    analysis = analysis.for_r()
+    code, stage = r_code(analysis.call, MOST_SPELLED), analysis.result_stage()
+    tolerance = Tolerance(is_iterative=analysis.is_iterative)
+    saved = {
+        "inputs": code.values,
+        "python": {name: r_table(table.reset_index()) for name, table in stage.ours.items()},
+        "allowed": {name: _allowed(table, tolerance) for name, table in stage.ours.items()},
+    }
+    template = resources.files(__package__).joinpath("script_template.R").read_text("utf-8")
+    text = template.format(
+        analysis=analysis.name,
+        version=__version__,
+        digest=fingerprint(chain(analysis.call)[0].data),
+        notes="".join(f"\n# {note}" for note in analysis.notes),
+        loading=_LOADING[analysis.stand_in].format(
+            package=analysis.package, file=r_string(reference.name)
+        ),
+        data_file=r_string(data.name),
+        inputs="\n".join(f"{name} <- saved$inputs${name}" for name in code.values),
+        code=code,
+        tables=",\n".join(f"  {name} = {expression}" for name, expression in stage.r.items()),
+    )
+    files: dict[Path, str | bytes] = {script: text, data: rds_bytes(saved)}
+    if analysis.stand_in != "never":
+        sources = sorted(reference_folder().glob(f"{analysis.package}*.R"))
+        files[check_output(reference, inputs)] = b"\n".join(map(Path.read_bytes, sources))
+    for path in reversed(files):  # The script last, so that it never lacks its data.
+        write_file(path, files[path], inputs)
+    return list(files)
+
+
+def _allowed(table: pd.DataFrame, tolerance: Tolerance) -> dict[str, Any]:
+    return {
+        str(name): tolerance.of(cells) for name, cells in table.items() if cells.dtype.kind == "f"
+    }
