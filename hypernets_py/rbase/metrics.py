@@ -175,14 +175,14 @@ def _overlap(columns: Floats, a: int, b: int) -> bool:
 def take_rows(distances: Floats, n: int, rows: Ints) -> Floats:
     """The condensed distances between `rows` (0-based, in any order). Repeats are 0 apart."""
     out = empty_distances(len(rows))
-    _take_rows(distances, n, rows, out)
+    _take_rows(distances, n, rows, rows.argsort(), out)
     return out
 
 
 @kernel
-def _take_rows(distances: Floats, n: int, rows: Ints, out: Floats) -> None:
-    at = 0
-    for a in range(rows.size):
+def _take_rows(distances: Floats, n: int, rows: Ints, ascending: Ints, out: Floats) -> None:
+    for a in ascending:  # Neighbouring rows share the cache lines of their strided reads.
+        at = row_start(rows.size, a)
         for b in range(a + 1, rows.size):
             low, high = min(rows[a], rows[b]), max(rows[a], rows[b])
             out[at] = distances[row_start(n, low) + high - low - 1] if low < high else 0.0
