@@ -8,9 +8,12 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
+from scipy import sparse
 
 import hypernets_py as hn
 from hypernets_py.temis import snowball
+from hypernets_py.temis.cells import Cells
+from hypernets_py.temis.tree import document_distances
 from parity.compare import assert_same
 
 PIECES = [
@@ -141,14 +144,22 @@ def test_a_tree_of_more_documents_than_one_tile(reference):
 
 @given(corpus=corpora(), ca_dims=st.integers(1, 2))
 def test_correspondence_analysis(reference, corpus, ca_dims):
-    # In R, rounding orders the merges of documents that have one profile.
-    counts = corpus[0][~corpus[0].div(corpus[0].sum(axis=1), axis=0).duplicated()]
+    r, counts = reference("temis"), corpus[0]
+    counts = counts.loc[counts.any(axis=1), counts.any(axis=0)]
     with warnings.catch_warnings(record=True, action="always") as tied_axes:
-        tree = hn.corpus_clust(counts, 1, ca_dims)
+        distances = document_distances(Cells.of(sparse.csr_array(counts.to_numpy())), ca_dims)
     assume(not tied_axes)
-    theirs = r_tree(reference("temis"), counts, sparsity=1, ca_dims=ca_dims)
-    assert_same(tree.height, theirs["height"])
-    if np.diff(tree.height).min() > 1e-9:
+    code = """fit <- ca::ca(as.matrix(counts))
+        as.vector(dist(sweep(fit$rowcoord, 2, fit$sv, "*")[, seq_len(ca_dims)]))"""
+    assert_same(distances, r.run(code, counts=counts, ca_dims=ca_dims))
+    # Between equal distances, as from a document midway between two others, the SVD's rounding
+    # decides which pair merges.
+    if np.diff(np.sort(distances)).min() > 1e-11:
+        tree, theirs = (
+            hn.corpus_clust(counts, 1, ca_dims),
+            r_tree(r, counts, sparsity=1, ca_dims=ca_dims),
+        )
+        assert_same(tree.height, theirs["height"])
         assert_array_equal(tree.merge, theirs["merge"])
 
 
