@@ -137,12 +137,14 @@ def word_filter(stop_words: list[str], min_chars: int) -> Step:
     """The step that drops stop words in any case, and short words."""
     stops = frozenset(map(to_lower, stop_words))
 
-    def unless_dropped(word: re.Match[str]) -> str:
-        return " " if len(word[0]) < min_chars or to_lower(word[0]) in stops else word[0]
+    def kept(word: str) -> str:
+        return "" if len(word) < min_chars or to_lower(word) in stops else word
 
     @functools.cache  # The pieces between spaces repeat, so few reach the pattern.
     def filtered(piece: str) -> str:
-        return _word_pattern().sub(unless_dropped, piece).strip(" ")
+        if piece.isascii() and piece.isalpha():
+            return kept(piece)
+        return _word_pattern().sub(lambda word: kept(word[0]) or " ", piece).strip(" ")
 
     def drop_words(text: str) -> str:
         text = " ".join(filter(None, map(filtered, text.split(" "))))
