@@ -45,6 +45,23 @@ def members(*extra):
     return pd.concat([table, pd.DataFrame(list(extra))], ignore_index=True)
 
 
+def authors():
+    papers = members().dropna().groupby("meeting")["person"].agg("; ".join).reset_index()
+    return saved(papers), MEMBERS | {"separator": ";"}
+
+
+def edges():
+    ends = np.random.default_rng(0).integers(30, size=(200, 2))
+    return saved(pd.DataFrame(ends, columns=["a", "b"]).query("a != b"))
+
+
+def folder():
+    Path("letters").mkdir()
+    for row in hn.demo_corpus().itertuples():
+        Path("letters", f"{row.doc}.txt").write_text(row.text, encoding="utf-8")
+    return "letters", {"stop_words": "en"}
+
+
 def neighbours():
     vectors = pd.DataFrame(np.random.default_rng(0).random((100, 4)), hn.demo_corpus()["doc"])
     saved(vectors.add_prefix("x").rename_axis(None), "vectors.csv", index=True)
@@ -75,6 +92,11 @@ CASES = {
     "semicolons": (lambda: (saved(corpus(), sep=";", encoding="cp1252"), TEXTS), False),
     "byte order mark": (lambda: (saved(corpus(), encoding="utf-8-sig"), TEXTS), False),
     "quote inside a cell": (bare_quote, False),
+    "accented column": (
+        lambda: (saved(corpus().rename(columns={"text": "Résumé"})), TEXTS),
+        True,
+    ),
+    "folder": (folder, False),
     "workbook": (excel, False),
     "one column": (lambda: (corpus(STRAYS[1])[["text"]][::-1], {}), False),
     "row names": (lambda: (corpus().set_index("doc"), {"column": "text"}), False),
@@ -84,9 +106,15 @@ CASES = {
         lambda: (saved(members()), MEMBERS | {"weight": "hours", "type": "random_walk"}),
         False,
     ),
+    "several members in a cell": (authors, True),
+    "edge list": (lambda: (edges(), {"from_": "a", "to": "b", "fraction": 0.8}), True),
     "neighbours": (neighbours, False),
     "hypergraph": (lambda: (hn.text_hypergraph(corpus(), "text", "doc"), {}), False),
     "hypergraph of a list": (lambda: (hn.text_hypergraph(list(corpus()["text"])), {}), False),
+    "subset": (
+        lambda: (hn.hg_subset(hn.text_hypergraph(corpus(), "text", "doc"), size=range(2, 99)), {}),
+        False,
+    ),
     "matrix": (matrix, False),
 }
 

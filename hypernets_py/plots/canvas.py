@@ -39,7 +39,7 @@ def axes_for(ax: Any, width: float = 6.0, height: float = 4.0) -> Axes:
 
 def size_in_points(ax: Axes) -> Floats:
     """The width and height of the axes, before any layout engine has moved them."""
-    return ax.bbox.size * 72 / ax.figure.dpi
+    return np.array(ax.bbox.size) * 72 / ax.figure.dpi
 
 
 def whole_ticks(ax: Axes, values: Sequence[int]) -> None:

@@ -74,6 +74,7 @@ def plot_keywords(
     # The texts lie within the axes, and measuring them for the layout is slow.
     style: dict[str, Any] = {"va": "center_baseline", "in_layout": False}
     heading, entry = literal(clusters.names) | style, literal(table["word"]) | style
+    are_counts = (table["score"] % 1 == 0).all()
     bars, colours = [], []
     for code, (name, colour) in enumerate(zip(clusters.names, clusters.colours, strict=True)):
         left, top = code % columns, code // columns * lines
@@ -87,7 +88,7 @@ def plot_keywords(
             bars.append([(left, y - 0.44), (end, y - 0.44), (end, y + 0.44), (left, y + 0.44)])
             colours.append(colour)
             ax.text(left + 0.015, y, word, fontsize=SMALL, **entry)
-            value = f"{score:,.0f}" if score >= 9.95 else f"{score:#.2g}"
+            value = f"{score:,.0f}" if are_counts or score >= 9.95 else f"{score:#.2g}"
             ax.text(left + _FILLED, y, value, ha="right", size="x-small", **style)
     ax.add_collection(PolyCollection(bars, fc=colours, lw=0, alpha=0.35))
     ax.set(xlim=(0, columns - 1 + _FILLED), ylim=(height - 0.5, -0.2), xticks=[], yticks=[])
@@ -102,7 +103,7 @@ def _scored_words(keywords: Any, type: str | None) -> tuple[pd.DataFrame, str]:
         keywords = keywords.terms
     if has_columns(keywords, "group", "term", "t value"):
         names = {"group": "cluster", "term": "word", "t value": "score"}
-        return table_from(_MAKERS, keywords).rename(columns=names), "t value"
+        return table_from(_MAKERS, keywords)[list(names)].rename(columns=names), "t value"
     table = table_from(_MAKERS, keywords, "type", "cluster", "word", "score")
     type = one_of("type", type, table["type"])
     return table[table["type"] == type], f"{type} score"

@@ -55,7 +55,7 @@ def plot_spectrum(
     dots = ax.plot(index, values, "o", color=INK, mec="white", ms=5, label="Eigenvalue")
     has_room = canvas.size_in_points(ax)[0] / len(index) > 28
     for at, top, gap in zip(index, values[1:], gaps, strict=False):
-        if at == k or has_room:
+        if at == k or has_room or gap == gaps.max():
             weight = "bold" if at == k else "normal"
             canvas.note(ax, f"{gap:.3f}", (at, top), (0, 4), weight=weight, ha="center")
     canvas.whole_ticks(ax, index.tolist())

@@ -73,7 +73,9 @@ def plot_splits(partitions: Any, k: int | None = None, *, ax: Axes | None = None
             outlines, codes = _bands(before, starts, coloured.codes, per_node)
             colours = [coloured.colours[code] for code in codes]
             outlines[..., 0] += x - 1
-            ax.add_collection(PolyCollection(list(outlines), fc=colours, lw=0, alpha=0.85))
+            bands = PolyCollection(list(outlines), fc=colours, lw=0, alpha=0.85)
+            bands.set_rasterized(outlines[..., 0].size > canvas.MOST_VECTOR_MARKS)
+            ax.add_collection(bands)
         before = starts
     ax.set_xticks(range(len(ks)), [str(each) for each in ks], **literal(map(str, ks)))
     ax.set(xlabel="Number of clusters, k", yticks=[], ylim=(1.02, -0.02))

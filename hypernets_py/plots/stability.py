@@ -15,6 +15,10 @@ from .inputs import clusters_of, has_columns, one_of, table_from
 from .lettering import literal
 
 _RUNS = "hg_stability(..., what='runs')"
+_CURVES: dict[str, dict[str, Any]] = {
+    "min": {"label": "Weakest cluster", "color": ACCENT, "fmt": "o-", "lw": 2, "zorder": 4},
+    "mean": {"label": "Average", "color": SECOND, "fmt": "s--", "lw": 1.2, "ms": 4, "zorder": 3},
+}
 _GOLDEN = (5**0.5 - 1) / 2  # Its multiples scatter evenly, so no random stream is needed.
 
 
@@ -56,14 +60,11 @@ def plot_stability(
 
     ax = canvas.axes_for(ax)
     handles: list[Any] = []
-    for name, label, style in (
-        ("min", "Weakest cluster", {"color": ACCENT, "fmt": "o-", "lw": 2, "zorder": 4}),
-        ("mean", "Average", {"color": SECOND, "fmt": "s--", "lw": 1.2, "ms": 4, "zorder": 3}),
-    ):
+    for name, style in _CURVES.items():
         means, margins = by_k[f"{name}_jaccard"], by_k[f"{name}_margin"].fillna(0)
         reach = [np.minimum(margins, means), np.minimum(margins, (1 - means).clip(0))]
-        bars = {"yerr": reach, "capsize": 3, "elinewidth": 1} if margins.any() else {}
-        handles.append(ax.errorbar(ks, means, label=label, **bars, **style))
+        errors = reach if margins.any() else None
+        handles.append(ax.errorbar(ks, means, errors, capsize=3, elinewidth=1, **style))
     if by_cluster is not None:
         beside = by_cluster.index.get_level_values("k") + 0.17
         handles += ax.plot(beside, by_cluster, ".", color=GREY, ms=4, label="Each cluster")
@@ -147,7 +148,11 @@ def plot_jaccard(
         own = scores[(clusters.codes == row) & ~np.isnan(scores)]
         if own.size:
             heights = row + 0.55 * ((np.arange(own.size) * _GOLDEN + 0.5) % 1 - 0.5)
-            style = {"ms": 3.5, "mew": 0, "alpha": min(0.8, max(0.1, 7 / own.size**0.5))}
+            style: dict[str, Any] = {
+                "ms": 3.5,
+                "mew": 0,
+                "alpha": min(0.8, max(0.1, 7 / own.size**0.5)),
+            }
             is_many = scores.size > canvas.MOST_VECTOR_MARKS
             ax.plot(own, heights, "o", color=colour, rasterized=is_many, **style)
             ax.plot(own.mean(), row, "D", color="white", mec=INK, mew=1.2, ms=6, zorder=4)

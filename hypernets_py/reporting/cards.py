@@ -1,6 +1,7 @@
 """What each cluster holds: its marks, and its most and least typical nodes."""
 
 import math
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..plots.embedding import centres_of
 from ..rbase.tokens import count_matrix
 from ..temis.clusters import describe_clusters
 from ..temis.matrix import DocumentTermMatrix
+from ..temis.snowball import english_stop_words
 from .source import Source
 
 TERM_P = 0.01
@@ -49,6 +51,8 @@ def cards_of(source: Source, study: Study, k: int, n_terms: int, n_docs: int) ->
     )
     assert described.terms is not None and described.documents is not None
     favoured = described.terms[described.terms["t value"] > 0]
+    if source.lacks_stop_list:  # "the" can be highly specific, and says nothing of a topic.
+        favoured = favoured[~favoured["term"].isin({*english_stop_words(), *ascii_lowercase})]
     nodes = _at(study.table("nodes"), k).assign(text=texts)
     distances = described.documents.set_index("doc")["Chi2 dist. to centroid"]
     nodes["distance"] = distances.reindex(study.nodes).to_numpy()

@@ -33,7 +33,6 @@ _STYLE = {
 _STYLE_LOCK = threading.Lock()
 _HALF, _FULL, _HEIGHT = 4.7, 9.4, 3.5  # Inches.
 _MOST_SPLITS = 15
-_WORDS = 6
 
 
 class Picture(NamedTuple):
@@ -72,11 +71,13 @@ def _plans(
         size = _FULL if len(ks) > 9 or has_many else _HALF, max(_HEIGHT, 0.3 * max(ks))
         yield "splits", partial(plot_splits, partitions, k), size
 
-    if len(terms := pd.concat([card.terms.head(_WORDS) for card in cards])):
+    n_words = 10 if k <= 3 else 6
+    if len(terms := pd.concat([card.terms.head(n_words) for card in cards])):
         columns = 5 if has_many else 2 if k in (2, 4) else 3
-        height = 0.4 + 1.5 * math.ceil(terms["group"].nunique() / columns)
+        lines = 1.8 + terms["group"].value_counts().max()
+        height = 0.4 + 0.2 * lines * math.ceil(terms["group"].nunique() / columns)
         size = _FULL if has_many else _HALF, height
-        yield "keywords", partial(plot_keywords, terms, columns=columns), size
+        yield "keywords", partial(plot_keywords, terms, n_words, columns=columns), size
 
 
 def _picture(draw: Callable[..., Any], width: float, height: float) -> Picture:

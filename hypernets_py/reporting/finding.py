@@ -99,6 +99,8 @@ def _cautions(study: Study, evidence: pd.DataFrame, best: int, noun: str) -> lis
             f"It is a close call at k = {span(close, 'and')}: the 95% interval of the weakest "
             f"cluster includes {RECOVERED}. More subsamples would narrow it."
         )
+        if best in close and (clear := evidence.index[evidence["stable"] & ~is_close]).size:
+            cautions[-1] += f" The safer choice is k = {clear.max()}."
     if row["stable"] and best == max(study.ks):
         which = "only" if len(evidence) == 1 else "largest"
         cautions.append(f"{best} is the {which} k that was tried. A larger one may be stable too.")

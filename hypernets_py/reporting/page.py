@@ -15,7 +15,7 @@ import pandas as pd
 
 from .. import __version__
 from ..checks import number, whole, wholes
-from ..errors import log
+from ..errors import BadInput, log
 from ..hypergraph.spectral import cluster_names
 from ..hypergraph.stability import checked_study
 from ..hypergraph.structure import Hypergraph
@@ -126,7 +126,8 @@ def report(
     4
     """
     inputs = _input_files(x, arguments)
-    check_output(out, inputs)
+    if check_output(out, inputs).suffix.lower() not in (".html", ".htm", "") or out == "-":
+        raise BadInput("`out` must name an .html file. For a PDF, print that from a browser.")
     n_terms, n_docs = whole("n_terms", n_terms, 0), whole("n_docs", n_docs, 0)
     source = x if isinstance(x, Source) else load(x, arguments)
     ks = _ks(source.hg, k, fraction)

@@ -4,7 +4,6 @@ R starts from the user's own file where its ``read.csv`` is sure to see the same
 the Python code saves what R needs: the cleaned table, or failing that the incidence matrix.
 """
 
-import codecs
 import io
 import math
 import re
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..audit.r_code import RCode, r_code
+from ..audit.r_code import RCode, session_lines
 from ..audit.r_literals import r_call, r_literal, r_string
 from ..calls import Call
 from ..hypergraph.cluster import hg_cluster
@@ -31,6 +30,8 @@ HANDOVER = "report-data-for-r.csv"
 _COLUMNS = ("column", "id", "actor", "group", "from_", "to")
 _MOST_STRAYS_LISTED = 50
 _QUOTED_CELL = re.compile(rb'(?<![^,\n])"(?:[^"]++|"")*+"(?![^,\r\n])')
+# R keeps a byte order mark and a line of spaces, and lets a quote open in the middle of a cell.
+_READ_OTHERWISE = re.compile(rb'\A\xef\xbb\xbf|\n[ \t]+(?![^\r\n])|"')
 _READ_AS_TEXT = (
     'colClasses = "character"',
     'na.strings = ""',
@@ -68,13 +69,8 @@ def code_of(source: Source, settings: Mapping[str, Any], k: int) -> Code:
         r.append(f"hg <- {writer.expression(recipe, 'data')}")
     python += [f"{name} = {python_call(call, 'hg')}" for name, call in calls.items()]
     r += [f"{name} <- {writer.expression(call, 'hg')}" for name, call in calls.items()]
-    return Code(*("\n".join([*lines, "print(stability)"]) for lines in (python, r)), r_needs_python)
-
-
-def session_lines(call: Call) -> list[str]:
-    """The lines that set R's sort order and sampler."""
-    stand_in = text_hypergraph(["word"], collation=call.data.collation)
-    return r_code(Call(call.function, stand_in, call.arguments)).session
+    end = "\nprint(stability)"
+    return Code("\n".join(python) + end, "\n".join(r) + end, r_needs_python)
 
 
 def _python_hypergraph(source: Source) -> tuple[list[str], list[str] | None]:
@@ -143,13 +139,12 @@ def _survives_csv(recipe: Call) -> bool:
 
 def _is_plain_csv(source: Source, columns: list[Any]) -> bool:
     """Whether ``read.csv`` finds in the user's file what `read_table` did."""
-    if source.path is None or source.table is None or not source.path.is_file():
+    if source.path is None or source.table is None or source.reading or source.path.is_dir():
         return False
-    if not source.path.name.lower().endswith((".csv", ".csv.gz")) or source.reading:
+    if not (name := source.path.name.lower()).endswith((".csv", ".gz")) or not name.isprintable():
         return False
     content = read_bytes(source.path)
-    # R takes a quote in the middle of a cell to open a quotation, and keeps a byte order mark.
-    if content.startswith(codecs.BOM_UTF8) or b'"' in _QUOTED_CELL.sub(b"", content):
+    if _READ_OTHERWISE.search(_QUOTED_CELL.sub(b"", content)):
         return False
     try:
         plain = pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False, na_values=[""])
@@ -158,7 +153,7 @@ def _is_plain_csv(source: Source, columns: list[Any]) -> bool:
     return (
         len(plain.columns) > 1
         and set(columns) <= set(plain.columns)
-        and all(as_text(plain[name]) == as_text(source.table[name]) for name in columns)
+        and all(as_text(plain[each]) == as_text(source.table[each]) for each in columns)
     )
 
 

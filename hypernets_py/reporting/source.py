@@ -55,6 +55,12 @@ class Source:
         return as_corpus(call.data, call.arguments["column"], call.arguments["id"])
 
     @property
+    def lacks_stop_list(self) -> bool:
+        """Whether the nodes are documents that still have all their function words."""
+        call = self.recipe
+        return self.nouns.node == "document" and not (call and call.arguments["stop_words"])
+
+    @property
     def nouns(self) -> Nouns:
         """The words that suit this kind of hypergraph."""
         if (text := self.hg.text) is None:
@@ -104,4 +110,5 @@ def _ready_made(hg: Hypergraph) -> Source:
 def _path(x: Any) -> Path | None:
     if not isinstance(x, str | os.PathLike) or x == "-":
         return None
-    return Path(os.path.abspath(Path(x).expanduser()))
+    path = Path(os.path.abspath(Path(x).expanduser()))
+    return path if path.is_file() or path.is_dir() else None  # A pipe cannot be read again.

@@ -48,6 +48,8 @@ def test_a_spectrum_that_disagrees_is_mentioned(study):
 def test_a_close_call_is_called_one(study):
     (caution,) = finding_when(study, [1, 1, 1, [0.45, 1] * 10]).cautions
     assert caution.startswith("It is a close call at k = 5")
+    cautions = finding_when(study, [1, 1, [0.55, 1] * 10, 0.2]).cautions
+    assert cautions[0].endswith("The safer choice is k = 3.")
 
 
 def test_the_end_of_the_range_is_not_taken_for_a_peak(study):

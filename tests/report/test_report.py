@@ -94,6 +94,16 @@ def test_borderline_documents_are_the_least_stable(demo, without_plots):
         assert own["stability"][typical].min() >= own["stability"].median()
 
 
+def test_function_words_do_not_name_a_cluster(without_plots):
+    corpus = hn.demo_corpus()
+    corpus.loc[corpus["theme"] == "baking", "text"] += " he he he s s s"
+    hn.report(corpus, column="text", **QUICK)
+    terms = set(words(read(), ".terms bdi"))
+    assert "dough" in terms
+    assert terms.isdisjoint({"he", "s"})
+    assert "No stop list was used" in words(read(), "#clusters")[0]
+
+
 def test_noise_is_reported_as_unstable(without_plots):
     random = np.random.default_rng(0)
     vocabulary = [a + b for a in "bcdfgh" for b in "aeiouy"]
@@ -188,6 +198,7 @@ def test_the_same_input_gives_the_same_bytes_whatever_the_threads_and_style():
         ({"out": "texts.csv"}, "is an input"),
         ({"out": "stop.txt", "stop_words": "en,stop.txt"}, "is an input"),
         ({"out": "absent/report.html"}, "no folder"),
+        ({"out": "report.pdf"}, "print that from a browser"),
         ({"colum": "text"}, "no argument 'colum'"),
         ({"k": [2, 3], "n_clusters": 4}, "Choose `n_clusters` from 2, 3"),
         ({"k": range(2, 10**9)}, "`k` must be from 2 to 200"),
