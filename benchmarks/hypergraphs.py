@@ -95,7 +95,7 @@ def _tables(n):
         "Matrix::sparseMatrix(as.integer(factor(d$person)), as.integer(factor(d$meeting)), x = 1)"
     )
     ours = seconds(partial(hn.group_hypergraph, table))
-    yield Row("`group_hypergraph`", size, ours, "R's `factor` + Matrix", r_seconds(in_r, d=table))
+    yield Row("`group_hypergraph`", size, ours, "R's `factor` + Matrix", r_seconds(in_r, "library(Matrix)", d=table))
 
     labels = random.integers(12, size=n)
     x = pd.DataFrame({"node": [f"d{i}" for i in range(n)], "cluster": labels})

@@ -14,7 +14,7 @@ from scipy.sparse import csgraph
 import hypernets_py as hn
 from hypernets_py.hypergraph.similarity import similarity
 from hypernets_py.hypergraph.spectrum import iterative_spectrum
-from hypernets_py.runtime.threads import single_threaded_blas
+from hypernets_py.runtime.blas import single_threaded_blas
 
 WEIGHTS = st.floats(0.05, 20)
 each_type = pytest.mark.parametrize("type", ["zhou", "random_walk"])

@@ -96,7 +96,7 @@ def _pair(argument: str, value: Any) -> list[Any]:
     return [names[0], names[-1]]
 
 
-def _labels_by_node(argument: str, table: Any, node: Any, label: Any) -> pd.Series:
+def _nodes_and_labels(argument: str, table: Any, node: Any, label: Any) -> tuple[Any, pd.Series]:
     if not isinstance(table, pd.DataFrame):
         raise BadInput(f"`{argument}` must be a DataFrame, such as hg_cluster returns.")
     if label is None:
@@ -109,29 +109,29 @@ def _labels_by_node(argument: str, table: Any, node: Any, label: Any) -> pd.Seri
     nodes = column_of(table, node, "node")
     if nodes.hasnans:
         raise BadInput(f"Some rows of `{argument}` name no node; drop them.")
-    names = as_text(nodes)
-    unique_names(f"The nodes of `{argument}`", names)
-    return column_of(table, label, "label").set_axis(pd.Index(names, dtype=object))
+    names = nodes if isinstance(nodes.dtype, pd.StringDtype) else pd.Series(as_text(nodes))
+    return names, column_of(table, label, "label")
 
 
 def _joined(x: Any, y: Any, node: list[Any], label: list[Any]) -> tuple[pd.Series, pd.Series]:
     """The two labels of each shared node that has both."""
-    left, right = (
-        _labels_by_node("x", x, node[0], label[0]),
-        _labels_by_node("y", y, node[1], label[1]),
-    )
-    if not left.index.equals(right.index):
-        places = right.index.get_indexer(left.index)
-        left, right = left[places >= 0], right.iloc[places[places >= 0]]
+    x_nodes, left = _nodes_and_labels("x", x, node[0], label[0])
+    y_nodes, right = _nodes_and_labels("y", y, node[1], label[1])
+    codes, names = pd.factorize(pd.concat([x_nodes, y_nodes]))
+    x_codes, y_codes = codes[: len(x)], codes[len(x) :]
+    for argument, own_codes, own_nodes in (("x", x_codes, x_nodes), ("y", y_codes, y_nodes)):
+        if np.bincount(own_codes).max(initial=0) > 1:
+            unique_names(f"The nodes of `{argument}`", own_nodes)
+    shared = y_codes < len(x)  # The nodes of x come first, so its codes are its rows.
+    rows = y_codes[shared]
+    left, right = left.iloc[rows], right[shared]
     labelled = left.notna().to_numpy() & right.notna().to_numpy()
     if not labelled.any():
         raise BadInput("`x` and `y` share no labelled node; check `node` and `label`.")
     if not labelled.all():
-        unlabelled = left.index[~labelled]
-        warn(
-            f"Left out {len(unlabelled):,} nodes with no label: {listing(unlabelled)}.",
-            MissingLabels,
-        )
+        unlabelled = names[rows[~labelled]]
+        message = f"Left out {len(unlabelled):,} nodes with no label: {listing(unlabelled)}."
+        warn(message, MissingLabels)
     return left[labelled], right[labelled]
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 from ..checks import Floats, Ints, choice, limit, number, whole
 from ..errors import BadInput
 from ..rbase.random import Seed, as_generator
-from ..runtime.threads import single_threaded_blas, worker_count
+from ..runtime.blas import single_threaded_blas
+from ..runtime.threads import worker_count
 from . import spectral
 from .laplacian import checked_similarity
 from .similarity import Similarity

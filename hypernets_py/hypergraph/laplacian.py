@@ -12,8 +12,8 @@ from ..checks import Floats, choice, listing
 from ..errors import BadInput
 from ..rbase.coerce import as_text
 from ..results import Result
+from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
-from ..runtime.threads import single_threaded_blas
 from .connectivity import require_connected
 from .similarity import TYPES, Similarity, similarity
 from .structure import Hypergraph, check_hypergraph

@@ -36,9 +36,12 @@ def window_edges(
     """The incidence of words in the distinct windows, and the windows' names."""
     n_words = len(vocabulary.words)
     sets = _window_sets(tokens, vocabulary.columns, n_words, window, sliding)
-    identity = sets[:, 0].astype(np.int64)
-    for column in sets.T[1:]:
-        identity = pd.factorize(identity * (n_words + 1) + column)[0]
+    # Number the sets in the order of their words, which is nearly the order of their names.
+    identity = np.zeros(len(sets), np.int64)
+    for column in sets.T:
+        if identity.max() >= 2**62 // (n_words + 1):
+            identity = np.unique(identity, return_inverse=True)[1]
+        identity = identity * (n_words + 1) + (column + 1) % (n_words + 1)
     _, first, repeats = np.unique(identity, return_index=True, return_counts=True)
     sets = sets[first]
 

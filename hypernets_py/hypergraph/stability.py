@@ -12,7 +12,8 @@ from ..errors import BadInput
 from ..rbase.random import check_seed
 from ..resampling.concordance import adjusted_rand, cross_table
 from ..resampling.progress import progress_bar
-from ..runtime.threads import single_threaded_blas, thread_map
+from ..runtime.blas import single_threaded_blas
+from ..runtime.threads import thread_map
 from . import spectral
 from .cluster import check_k
 from .connectivity import require_connected

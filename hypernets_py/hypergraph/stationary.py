@@ -29,10 +29,8 @@ def stationary(transition: Walk, guess: Floats) -> Floats:
         if error < _TOLERANCE or last_error / 2 < error < 1e-11:
             return pi
         solve = _by_gmres if attempt < _KRYLOV_ROUNDS else _by_elimination
-        pi, last_error = (
-            times(backward, pi * np.maximum(1 + solve(relative, residual, pi), 1e-10)),
-            error,
-        )
+        pi = times(backward, pi * np.maximum(1 + solve(relative, residual), 1e-10))
+        last_error = error
         pi /= pi.sum()
     raise HypernetsError(
         "The random walk's stationary distribution spans too many orders of magnitude to "
@@ -40,7 +38,7 @@ def stationary(transition: Walk, guess: Floats) -> Floats:
     )
 
 
-def _by_gmres(relative: Walk, residual: Floats, pi: Floats) -> Floats:
+def _by_gmres(relative: Walk, residual: Floats) -> Floats:
     """Solve (I - A)z = residual in a Krylov space."""
     basis = Krylov(relative, min(_ROOM, len(residual) - 1))
     length = float(np.linalg.norm(residual))
@@ -56,16 +54,14 @@ def _by_gmres(relative: Walk, residual: Floats, pi: Floats) -> Floats:
             return mixture @ basis.vectors[:size]
 
 
-def _by_elimination(relative: Walk, residual: Floats, pi: Floats) -> Floats:
+def _by_elimination(relative: Walk, residual: Floats) -> Floats:
     """Solve the same system directly. Slowly mixing walks are thin, so the factors are sparse."""
     from scipy import sparse
     from scipy.sparse.linalg import spsolve
 
     u, v = factors(relative)
-    free = np.arange(len(pi)) != pi.argmax()  # The scale is arbitrary, so one entry is held.
-    u, v = u[free], v[free]
-    nodes, edges = sparse.eye_array(u.shape[0]), sparse.eye_array(u.shape[1])
-    system = sparse.block_array([[nodes, -v], [-u.T, edges]], format="csc")
-    change = np.zeros(len(pi))
-    change[free] = spsolve(system, np.pad(residual[free], (0, u.shape[1])))[: u.shape[0]]
-    return change
+    n, n_edges = u.shape
+    # The scale of pi is arbitrary, so I - A is singular. The shift makes it inverse iteration.
+    nodes = (1 + 1e-12) * sparse.eye_array(n)
+    system = sparse.block_array([[nodes, -v], [-u.T, sparse.eye_array(n_edges)]], format="csc")
+    return spsolve(system, np.pad(residual, (0, n_edges)))[:n]

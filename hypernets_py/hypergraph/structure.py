@@ -65,13 +65,17 @@ class Hypergraph(Result):
 
     def __post_init__(self) -> None:
         given = self.incidence
-        labels = given.axes if isinstance(given, pd.DataFrame) else (None, None)
-        # A constructor hands over a matrix of its own, which may be too large to copy.
-        matrix = as_incidence(given, copy=self.recipe is None)
+        if self.recipe is None:
+            matrix = as_incidence(given)
+            labels = given.axes if isinstance(given, pd.DataFrame) else (None, None)
+            nodes = _names("nodes", self.nodes, labels[0], matrix.shape[0], "node")
+            edges = _names("hyperedges", self.hyperedges, labels[1], matrix.shape[1], "edge")
+        else:  # A constructor hands over sound names, and a matrix of its own.
+            matrix, nodes, edges = as_incidence(given, copy=False), self.nodes, self.hyperedges
         checked = {
             "incidence": matrix,
-            "nodes": _names("nodes", self.nodes, labels[0], matrix.shape[0], "node"),
-            "hyperedges": _names("hyperedges", self.hyperedges, labels[1], matrix.shape[1], "edge"),
+            "nodes": pd.Index(nodes),
+            "hyperedges": pd.Index(edges),
             "sparse": issparse(given) if self.sparse is None else flag("sparse", self.sparse),
             "collation": check_collation(self.collation),
         }
@@ -120,22 +124,22 @@ def as_incidence(given: Any, copy: bool = True) -> csr_array:
 
 def with_own_columns(own: dict[str, Any], metadata: pd.DataFrame) -> pd.DataFrame:
     """Put generated columns before a user's. A second ``doc`` becomes ``doc.1``, as in R."""
-    renamed = {}
-    for name in own.keys() & set(metadata.columns):
-        number = 1
-        while f"{name}.{number}" in metadata.columns:
+    columns = dict(own)
+    for name, column in metadata.items():
+        label, number = name, 0
+        while label in columns or (number and label in metadata.columns):
             number += 1
-        renamed[name] = f"{name}.{number}"
-    theirs = metadata.rename(columns=renamed).reset_index(drop=True)
-    return pd.concat([pd.DataFrame(own), theirs], axis=1)
+            label = f"{name}.{number}"
+        columns[label] = column.array
+    return pd.DataFrame(columns)
 
 
-def _names(argument: str, given: Any, labels: Any, count: int, stem: str) -> pd.Index:
+def _names(argument: str, given: Any, labels: Any, count: int, stem: str) -> list[Any]:
     given = labels if given is None else given
     if given is None:
-        return pd.Index([f"{stem}_{i}" for i in range(1, count + 1)])
+        return [f"{stem}_{i}" for i in range(1, count + 1)]
     names = as_text(given)
     if len(names) != count or None in names:
         raise BadInput(f"`{argument}` must be {count} names, none of them missing.")
     unique_names(f"The names in `{argument}`", names)
-    return pd.Index(names)
+    return names

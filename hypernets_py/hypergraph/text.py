@@ -131,7 +131,8 @@ def text_hypergraph(
     if sparse is None:
         sparse = len(ids) * len(words) >= _SPARSE_FROM_CELLS
 
-    names = vocabulary.words
+    names: Any = words["word"].array
+    edges: Any
     if construction == "window":
         sliding = window_mode == "sliding"
         incidence, edges = window_edges(tokens, vocabulary, window, sliding, collation)
@@ -151,16 +152,16 @@ def _drop_empty(counts: csr_array, order: Any, corpus: Corpus) -> tuple[Any, lis
     """The counts and ids of the documents with a word, sorted; and their table, in input order."""
     n_types, n_tokens = np.empty((2, len(order)), np.int64)
     n_types[order], n_tokens[order] = np.diff(counts.indptr), counts @ np.ones(counts.shape[1])
-    ids, kept = np.array(corpus.ids, dtype=object), n_types > 0
+    ids, kept, metadata = np.array(corpus.ids, dtype=object), n_types > 0, corpus.metadata
     if not kept.all():
         message = (
             f"Dropped {(~kept).sum():,} documents with no word left: {listing(ids[~kept], 10)}."
         )
         warn(message, DroppedDocuments)
         parts = counts.data, counts.indices, np.unique(counts.indptr)
-        counts = csr_array(parts, shape=(kept.sum(), counts.shape[1]))
+        counts, metadata = csr_array(parts, shape=(kept.sum(), counts.shape[1])), metadata[kept]
     own = {"doc": ids[kept], "n_tokens": n_tokens[kept], "n_types": n_types[kept]}
-    return counts, ids[order[kept[order]]].tolist(), with_own_columns(own, corpus.metadata[kept])
+    return counts, ids[order[kept[order]]].tolist(), with_own_columns(own, metadata)
 
 
 def _word_table(vocabulary: Vocabulary, counts: csr_array, weight: str) -> pd.DataFrame:

@@ -13,7 +13,9 @@ def as_text(values: Iterable[Any]) -> list[str | None]:
     A whole number is written as R writes an integer (``7``, never ``7.0``), because pandas
     holds integers as floats once one of them is missing.
     """
-    items = values.tolist() if isinstance(values, np.ndarray | pd.Series | pd.Index) else values
+    items = values.tolist() if hasattr(values, "tolist") else list(values)
+    if set(map(type, items)) <= {str}:
+        return items
     return [item if type(item) is str else _one_as_text(item) for item in items]
 
 

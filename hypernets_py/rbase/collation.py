@@ -10,10 +10,13 @@ import numpy as np
 from ..checks import Ints
 from ..errors import BadInput
 
+# ICU's root order ranks these by code point, so most English vocabularies need no sort keys.
+_SAME_IN_BOTH_ORDERS = re.compile(r"[ '+0-9a-z]*")
+
 
 def check_collation(collation: Any) -> str:
     """Return `collation` if it is "icu", "C" or a locale that ICU knows."""
-    if not isinstance(collation, str) or (collation != "C" and _collator(collation) is None):
+    if not isinstance(collation, str) or not (collation in ("icu", "C") or _collator(collation)):
         raise BadInput(
             "`collation` must be 'icu' (R under an English or C.UTF-8 locale), 'C' (code point "
             f"order) or a locale such as 'da_DK', not {collation!r}."
@@ -36,7 +39,8 @@ def _collator(collation: str) -> Any:
 def sort_order(names: Sequence[str], collation: str = "icu") -> Ints:
     """R's ``order``, from 0: the positions of `names` in sorted order, ties in given order."""
     keys: list[Any] = list(names)
-    if check_collation(collation) != "C":
+    plain = collation == "icu" and _SAME_IN_BOTH_ORDERS.fullmatch("".join(keys))
+    if not plain and check_collation(collation) != "C":
         keys = list(map(_collator(collation).getSortKey, keys))
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
 

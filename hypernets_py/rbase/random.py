@@ -1,5 +1,6 @@
 """R's random number generator, as an object."""
 
+import math
 import numbers
 import secrets
 from typing import Any
@@ -83,28 +84,25 @@ class RRandom:
         """Draw `n` uniforms between `min` and `max`, which are recycled as in R."""
         n = _draw_count("n", n)
         low, high = _recycled("min", min, n), _recycled("max", max, n)
-        if (low > high).any():
-            raise BadInput("`min` must not be above `max`.")
-        return self._scaled(twister.fill_uniform, n, low, high - low)
+        return self._scaled(twister.fill_uniform, n, low, high - low, "`max` - `min`")
 
     def rnorm(self, n: int, mean: ArrayLike = 0.0, sd: ArrayLike = 1.0) -> Floats:
         """Draw `n` normals. `mean` and `sd` are recycled as in R."""
         n = _draw_count("n", n)
         centre, spread = _recycled("mean", mean, n), _recycled("sd", sd, n)
-        if (spread < 0).any():
-            raise BadInput("`sd` must not be negative.")
-        return self._scaled(twister.fill_normal, n, centre, spread)
+        return self._scaled(twister.fill_normal, n, centre, spread, "`sd`")
 
-    def _scaled(self, fill: Any, n: int, shift: Floats, scale: Floats) -> Floats:
+    def _scaled(self, fill: Any, n: int, shift: Any, scale: Any, name: str) -> Floats:
+        least = scale if isinstance(scale, float) else scale.min(initial=1.0)
+        if least < 0:
+            raise BadInput(f"{name} must not be negative.")
         values = np.empty(n)
-        if scale.all():
+        if least > 0:
             fill(self.state, values)
         else:  # R spends no draw where there is nothing to vary.
             varies = np.broadcast_to(scale != 0, n)
-            drawn = np.empty(np.count_nonzero(varies))
-            fill(self.state, drawn)
-            values[varies], values[~varies] = drawn, 0.0
-        if shift.any() or (scale != 1).any():
+            values[:], values[varies] = 0.0, self._scaled(fill, varies.sum(), 0.0, 1.0, name)
+        if not (isinstance(shift, float) and isinstance(scale, float) and (shift, scale) == (0, 1)):
             values *= scale
             values += shift
         return values
@@ -200,9 +198,11 @@ def _finite_numbers(name: str, value: ArrayLike) -> Floats:
     return values.astype(float).ravel()
 
 
-def _recycled(name: str, value: ArrayLike, n: int) -> Floats:
+def _recycled(name: str, value: ArrayLike, n: int) -> Any:
+    if isinstance(value, float) and math.isfinite(value):
+        return value
     values = _finite_numbers(name, value)
-    return values if values.size in (1, n) else np.resize(values, n)
+    return float(values[0]) if values.size == 1 else np.resize(values, n)
 
 
 def _weights(prob: ArrayLike, n: int) -> Floats:

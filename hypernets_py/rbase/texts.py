@@ -27,7 +27,10 @@ def as_corpus(x: Any, column: Any = None, id: Any = None) -> Corpus:
             raise BadInput(f"Name the text column with `column`: one of {listing(x.columns, 12)}.")
         values = column_of(x, column, "column").tolist()
         names = None if id is None else column_of(x, id, "id")
-        metadata = x.loc[:, [name not in (column, id) for name in x.columns]].reset_index(drop=True)
+        metadata = x.take(
+            [i for i, name in enumerate(x.columns) if name not in (column, id)], axis=1
+        )
+        metadata.index = pd.RangeIndex(len(x))
     elif column is not None or id is not None:
         raise BadInput("`column` and `id` apply to a DataFrame; leave them out for plain texts.")
     elif isinstance(x, Mapping):
@@ -56,6 +59,8 @@ def _ids(names: Any) -> list[str]:
 
 
 def _texts(values: list[Any], ids: list[str]) -> list[str]:
+    if set(map(type, values)) <= {str}:
+        return values
     for name, value in zip(ids, values, strict=True):
         if not isinstance(value, str) and pd.isna(value) is not True:
             raise BadInput(

@@ -48,6 +48,8 @@ def tokenise(
         return _scan(joined, ends[span[0] + 1 : span[1] + 1] - ends[span[0]], kinds)
 
     batches = thread_map(scan, list(itertools.pairwise(cuts)))
+    if len(batches) == 1:
+        return batches[0]
     codes = np.empty(sum(len(batch.codes) for batch, _ in batches), np.int32)
     offsets, stops, done = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)], 0
     known: dict[str, int] = {}

@@ -119,7 +119,7 @@ def fill_indices(state: State, n: int, rounding: bool, out: Ints) -> None:
 
 @kernel
 def fill_subsets(state: State, pool: Ints, rounding: bool, out: Ints) -> None:
-    """Draw each row of `out` without replacement. `pool` is ``arange(n)`` and is left so."""
+    """Draw each row of `out` without replacement. `pool` starts as ``arange(n)``."""
     n = pool.size
     for row in range(out.shape[0]):
         # Swap each draw to the end of the pool and note where it came from, so that the pool
@@ -129,7 +129,8 @@ def fill_subsets(state: State, pool: Ints, rounding: bool, out: Ints) -> None:
             pool[place], pool[n - 1 - i] = pool[n - 1 - i], pool[place]
         for i in range(out.shape[1] - 1, -1, -1):
             place, out[row, i] = out[row, i], pool[n - 1 - i]
-            pool[place], pool[n - 1 - i] = pool[n - 1 - i], pool[place]
+            if row + 1 < out.shape[0]:
+                pool[place], pool[n - 1 - i] = pool[n - 1 - i], pool[place]
 
 
 @hot_kernel

@@ -21,12 +21,11 @@ def kernel(function: Function) -> Function:
     gives inf or NaN, as in R. The cache notices edits only to the kernel's own file, so delete
     the ``*.nbi`` files after editing a kernel that another module's kernels call.
     """
-    return _cached(function, _nrt=True)
-
-
-def inline_kernel(function: Function) -> Function:
-    """A kernel that is pasted into its callers, for small helpers in hot loops."""
-    return _cached(function, inline="always")
+    options = _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True, "_nrt": True}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Neither the package nor the user's cache folder is writable.
+        return cast(Function, numba.njit(**options)(function))
 
 
 def hot_kernel(function: Function) -> Function:
@@ -35,14 +34,6 @@ def hot_kernel(function: Function) -> Function:
     It keeps no reference counts: they are atomic, and would dominate a loop this tight.
     """
     return cast(Function, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
-
-
-def _cached(function: Function, **options: Any) -> Function:
-    options |= _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # Neither the package nor the user's cache folder is writable.
-        return cast(Function, numba.njit(**options)(function))
 
 
 class _CompileNotice(event.Listener):

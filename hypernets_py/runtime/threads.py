@@ -3,15 +3,13 @@
 import contextlib
 import functools
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
-
 from ..checks import whole
 from ..errors import BadInput
+from .blas import single_threaded_blas
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -115,33 +113,3 @@ def thread_map(
     if failures:
         raise failures[min(failures)]
     return outcomes
-
-
-class _BlasHold:
-    """The process-wide limit, counted so that overlapping calls restore it only at the end."""
-
-    lock = threading.Lock()
-    holders = 0
-    limiter: Any = None
-
-
-@contextlib.contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """Hold BLAS to one thread: idle ones spin, and their number would change the last bits."""
-    with _BlasHold.lock:
-        if _BlasHold.holders == 0:
-            _BlasHold.limiter = _blas("scipy.linalg" in sys.modules).limit(limits=1)
-        _BlasHold.holders += 1
-    try:
-        yield
-    finally:
-        with _BlasHold.lock:
-            _BlasHold.holders -= 1
-            if _BlasHold.holders == 0:
-                _BlasHold.limiter.restore_original_limits()
-
-
-@functools.cache
-def _blas(scipy_is_loaded: bool) -> ThreadpoolController:
-    # The search takes milliseconds. SciPy brings its own BLAS, so search again once it is there.
-    return ThreadpoolController().select(user_api="blas")

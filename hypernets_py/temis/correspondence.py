@@ -6,8 +6,8 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ..checks import Floats
 from ..errors import ArbitraryResult, warn
+from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
-from ..runtime.threads import single_threaded_blas
 from .cells import Cells
 from .chi_squared import chi_squared_points
 

@@ -91,8 +91,10 @@ def kmeans(
     iter_max, nstart = whole("iter_max", iter_max, 1, 2**31 - 1), whole("nstart", nstart)
     algorithm = choice("algorithm", algorithm, ALGORITHMS).replace("Forgy", "Lloyd")
     generator = as_generator(seed, sample_kind)
-    if isinstance(centers, numbers.Number):
-        k = whole("centers", centers, 1, 2**24)  # Labels are held in single precision.
+    if isinstance(centers, numbers.Number) or np.size(centers) == 1:  # As in R, any one number.
+        k = whole(
+            "centers", np.asarray(centers).item(), 1, 2**24
+        )  # Labels are held in single precision.
         require_memory(16 * nstart * k * (data.shape[1] + 8), "The starts", "Lower `nstart`.")
         starts = data[draw_starts(data, k, nstart, generator)]
     else:
