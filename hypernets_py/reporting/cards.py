@@ -63,7 +63,8 @@ def cards_of(source: Source, study: Study, k: int, n_terms: int, n_docs: int) ->
         own = nodes[labels == code]
         count = min(n_docs, (len(own) + 1) // 2)
         # A node that often leaves its cluster is no model of it, however near the centroid.
-        steady = own[~(own["stability"] < own["stability"].median())]
+        stability = own["stability"].fillna(0)
+        steady = own[stability >= stability.median()]
         typical = _distinct(steady.sort_values("distance", kind="stable")).head(count)
         others = own.drop(typical.index).sort_values(["stability", "lead"])
         borderline = _distinct(others).head(count)
@@ -119,4 +120,4 @@ def _excerpt(text: str) -> str:
     if len(line) <= _EXCERPT:
         return line
     end = line.rfind(" ", _EXCERPT - 30, _EXCERPT)  # Some scripts have no spaces.
-    return line[: end if end > 0 else _EXCERPT] + " …"
+    return line[: end if end > 0 else _EXCERPT] + "\u00a0…"

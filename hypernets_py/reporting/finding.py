@@ -83,12 +83,14 @@ def _why_supported(evidence: pd.DataFrame, stable: list[int]) -> str:
 
 
 def _why_not(closest: pd.Series, noun: str) -> str:
-    return (
-        f"The closest is k = {closest['k']}, where {closest['n_stable']} of the {closest['k']} "
-        f"clusters {'is' if closest['n_stable'] == 1 else 'are'} stable and the weakest scores "
-        f"{score_text(closest['min_jaccard'])}. A stable cluster can be trusted on its own, but "
-        f"the split as a whole depends on which {noun}s happen to be in the data."
+    k, n_stable = closest["k"], closest["n_stable"]
+    text = (
+        f"The closest is k = {k}, where {n_stable or 'none'} of the {k} clusters "
+        f"{'are' if n_stable > 1 else 'is'} stable and the weakest scores "
+        f"{score_text(closest['min_jaccard'])}. The split depends on which {noun}s happen to be "
+        "in the data."
     )
+    return text + " A stable cluster can still be read on its own." * bool(n_stable)
 
 
 def _cautions(study: Study, evidence: pd.DataFrame, best: int, noun: str) -> list[str]:
