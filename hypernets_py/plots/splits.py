@@ -65,6 +65,7 @@ def plot_splits(partitions: Any, k: int | None = None, *, ax: Axes | None = None
         ax.bar(x, sizes, 2 * _HALF_BLOCK, tops, color=INK, zorder=3)
         for code in np.argsort(tops):
             style: dict[str, Any] = {"fontsize": "x-small", "va": "center", "color": INK}
+            style["in_layout"] = False  # It lies within the axes, and measuring it is slow.
             style["bbox"] = {"boxstyle": "round,pad=0.1", "fc": "white", "lw": 0, "alpha": 0.8}
             middle = tops[code] + sizes[code] / 2
             ax.text(x + 2.5 * _HALF_BLOCK, middle, column.brief[code], **style, **lettering)
