@@ -137,3 +137,26 @@ def test_kmeans(r, batch):
 @given(GENERATORS)
 def test_kmeans_on_thousands_of_rows(r, rng):
     compare_kmeans(r, rng, most_rows=3000)
+
+
+@pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "Lloyd", "MacQueen"])
+@pytest.mark.filterwarnings("ignore::hypernets_py.errors.HypernetsWarning")
+def test_the_first_of_equally_good_starts_wins(r, algorithm):
+    square = np.indices((4, 4)).reshape(2, -1).T * 1.0  # Its halves tie, across and down.
+    code = "set.seed(seed); kmeans(x, 2, nstart = 25, algorithm = algorithm)$cluster"
+    for seed in range(20):
+        ours = hn.kmeans(square, 2, nstart=25, algorithm=algorithm, seed=seed)
+        assert_array_equal(ours.cluster, r.run(code, x=square, seed=seed, algorithm=algorithm))
+
+
+@pytest.mark.filterwarnings("ignore::hypernets_py.errors.NotConverged")
+def test_the_quick_transfer_stage_gives_up_at_the_same_step(r):
+    x = np.random.default_rng(0).random((20_000, 2))
+    code = "set.seed(seed); kmeans(x, 12)[c('cluster', 'ifault')]"
+    faults = []
+    for seed in range(8):
+        ours, theirs = hn.kmeans(x, 12, seed=seed), r.run(code, x=x, seed=seed)
+        assert_array_equal(ours.cluster, theirs["cluster"])
+        assert ours.ifault == theirs["ifault"].item()
+        faults.append(ours.ifault)
+    assert 4 in faults

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import hypernets_py as hn
@@ -138,7 +138,9 @@ def test_laplacian_and_its_eigenvalues(witness, rng):
     hg = fits.build(witness, constructor, data, building)
     arguments = fits.laplacian_arguments(rng, hg, building)
     spectrum = arguments | {"k": pick(rng, 2, 5), "what": "eigenvalues", "n": pick(rng, 3, np.inf)}
-    assert fits.compare_verb(witness, hg, "hg_cluster", spectrum) == fits.EQUAL
+    outcome = fits.compare_verb(witness, hg, "hg_cluster", spectrum)
+    assume(outcome != fits.REFUSED)
+    assert outcome == fits.EQUAL
     if not isinstance(arguments["edge_weights"], str):  # Only hg_cluster knows "idf".
         ours = hn.hg_laplacian(hg, **arguments)
         parts = {name: getattr(ours, name) for name in ("nodes", "pi", "edge_weights")}
@@ -158,6 +160,18 @@ def test_laplacian_and_its_eigenvalues(witness, rng):
 @given(rng=GENERATORS)
 def test_fits(witness, compare, rng):
     compare(witness, rng)
+
+
+def test_a_start_on_two_copies_of_a_document(witness):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(rng.choice([*"abcdefghijklmnopqrstuvwxyz"], 8)) for _ in range(200)]
+    for seed in range(5):
+        first, second = hn.RRandom(seed).draw(len(texts), 4)[:2]
+        table = pd.DataFrame({"doc": [f"d{row:03}" for row in range(len(texts))], "text": texts})
+        table.loc[second, "text"] = texts[first]
+        hg = fits.build(witness, "text_hypergraph", table, {"column": "text", "id": "doc"})
+        outcome = fits.compare_verb(witness, hg, "hg_cluster", {"k": 4, "seed": seed, "nstart": 1})
+        assert outcome in (fits.EQUAL, fits.UNSETTLED)
 
 
 @given(

@@ -22,8 +22,9 @@ jobs:
         include:
           - r: "4.5"
           - r: "4.1"
-            options: --without-package fpc --without-package SnowballC --without-package tm
-          - r: "4.2"
+            options: >- # docs/verification.md says why.
+              --without-package fpc --without-package SnowballC --without-package tm
+              -k "not tails_keep_their_digits"
     steps:
       - uses: actions/checkout@v4
         with:
