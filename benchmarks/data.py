@@ -46,12 +46,19 @@ def generated_corpus(n_documents: int, mean_words: int = 100, seed: int = 0) -> 
     )
     zipf = np.cumsum(1 / (np.arange(n_words) + 2.7))
     shares = 1 / np.arange(2, n_themes + 2)
-    texts = []
-    for theme, other in random.choice(n_themes, (n_documents, 2), p=shares / shares.sum()) + 1:
+
+    def write(theme: int, other: int) -> str:
         length = 10 + int(random.gamma(2, (mean_words - 10) / 2))
         source = np.array([0, theme, other])[np.searchsorted([0.5, 0.9], random.random(length))]
         ranks = np.searchsorted(zipf, random.random(length) * zipf[-1])
-        texts.append(" ".join(words[rankings[source, ranks]]) + ".")
+        return " ".join(words[rankings[source, ranks]]) + "."
+
+    themes = random.choice(n_themes, (n_documents, 2), p=shares / shares.sum()) + 1
+    # In parts, so that the garbage of writing does not count as the analysis' peak memory.
+    parts = np.array_split(themes, 1 + n_documents // 5_000)
+    texts = pd.concat(
+        [pd.Series([write(*pair) for pair in part]) for part in parts], ignore_index=True
+    )
     return pd.DataFrame({"doc": [f"d{i}" for i in range(n_documents)], "text": texts})
 
 

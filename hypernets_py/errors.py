@@ -1,9 +1,12 @@
 """Errors, warnings and notes. ``r_class`` holds the name of R's condition class."""
 
+import contextlib
 import inspect
 import logging
 import os
 import warnings
+from collections.abc import Iterator
+from contextvars import ContextVar
 
 # What R reports with message() is logged here at level INFO. The commands show it.
 log = logging.getLogger("hypernets_py")
@@ -87,8 +90,26 @@ class ArbitraryResult(HypernetsWarning):
     """R's own answer hangs on rounding here. Ours is repeatable, but may be another one."""
 
 
+_withheld: ContextVar[list[HypernetsWarning] | None] = ContextVar("withheld", default=None)
+log.addFilter(lambda record: record.levelno > logging.INFO or _withheld.get() is None)
+
+
+@contextlib.contextmanager
+def withheld() -> Iterator[list[HypernetsWarning]]:
+    """Collect this thread's warnings instead of giving them, and drop its notes."""
+    collected: list[HypernetsWarning] = []
+    token = _withheld.set(collected)
+    try:
+        yield collected
+    finally:
+        _withheld.reset(token)
+
+
 def warn(message: str, category: type[HypernetsWarning] = HypernetsWarning) -> None:
     """Give a warning that points at the first caller outside this package."""
+    if (collected := _withheld.get()) is not None:
+        collected.append(category(message))
+        return
     package = os.path.dirname(__file__) + os.sep
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_code.co_filename.startswith(package):

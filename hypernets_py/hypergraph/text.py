@@ -122,6 +122,7 @@ def text_hypergraph(
         return _neighbourhoods(corpus, k, embeddings, model, sparse, collation, recipe)
 
     tokens, openers = split_words(corpus.texts, lowercase)
+    corpus.texts.clear()  # A copy as large as the corpus.
     vocabulary = choose_words(tokens, rules, collation)
     order = sort_order(corpus.ids, collation)
     counts = count_matrix(tokens, vocabulary.columns, len(vocabulary.words), order)

@@ -10,14 +10,15 @@ from scipy import sparse
 
 from ..checks import Bools, Ints
 from ..runtime.kernels import hot_kernel, kernel
-from ..runtime.threads import thread_map, worker_count
+from ..runtime.threads import checkpoint, thread_map, worker_count
 
 # A JOINER is part of a word only between two letters. A FULL_STOP is a SPACE that ends a sentence.
 SPACE, LETTER, JOINER, FULL_STOP = range(4)
 
 Codes = NDArray[np.int32]
 _CodePoints = NDArray[np.uint32]
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_CHARACTERS = 500_000
+_LEAST_SHARED_CHARACTERS = 300_000
 
 
 class Tokens(NamedTuple):
@@ -37,48 +38,81 @@ def tokenise(
     to the texts first and must keep their length. Words are in order of first appearance.
     """
     ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    # Batches bound the memory, and let the threads share the work.
-    n_batches = max(ends[-1] // _BATCH_CHARACTERS, 1) * (
-        worker_count(None) if ends[-1] > 3e5 else 1
-    )
-    cuts = np.unique(np.searchsorted(ends, np.linspace(0, ends[-1], n_batches + 1))).tolist()
+    n_shares = worker_count(None) if ends[-1] > _LEAST_SHARED_CHARACTERS else 1
 
-    def scan(span: tuple[int, int]) -> tuple[Tokens, Ints]:
-        joined = normalise(" ".join(texts[span[0] : span[1]]) + " ")
-        return _scan(joined, ends[span[0] + 1 : span[1] + 1] - ends[span[0]], kinds)
+    def read(share: tuple[int, int]) -> tuple[list[_Batch], list[str]]:
+        lexicon, batches = _Lexicon(kinds), []
+        n_batches = 1 + (ends[share[1]] - ends[share[0]]) // _BATCH_CHARACTERS
+        for first, stop in _spans(ends, *share, n_batches):
+            checkpoint()
+            joined = normalise(" ".join(texts[first:stop]) + " ")
+            batches.append(lexicon.scan(joined, ends[first + 1 : stop + 1] - ends[first]))
+        return batches, lexicon.words()
 
-    batches = thread_map(scan, list(itertools.pairwise(cuts)))
-    if len(batches) == 1:
-        return batches[0]
-    codes = np.empty(sum(len(batch.codes) for batch, _ in batches), np.int32)
+    shares = thread_map(read, _spans(ends, 0, len(texts), n_shares))
+    codes = np.empty(sum(len(batch.codes) for batches, _ in shares for batch in batches), np.int32)
     offsets, stops, done = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)], 0
     known: dict[str, int] = {}
-    while batches:
-        batch, batch_stops = batches.pop(0)
-        shared = np.array([known.setdefault(word, len(known)) for word in batch.words], np.int32)
-        shared.take(batch.codes, out=codes[done : done + len(batch.codes)], mode="clip")
-        offsets.append(done + batch.offsets[1:])
-        stops.append(done + batch_stops)
-        done += len(batch.codes)
+    for batches, words in shares:
+        shared = np.array([known.setdefault(word, len(known)) for word in words], np.int32)
+        while batches:
+            batch = batches.pop(0)
+            shared.take(batch.codes, out=codes[done : done + len(batch.codes)], mode="clip")
+            offsets.append(done + batch.ends)
+            stops.append(done + batch.stops)
+            done += len(batch.codes)
     return Tokens(codes, np.concatenate(offsets), list(known)), np.concatenate(stops)
 
 
-def _scan(joined: str, ends: Ints, kinds: NDArray[np.uint8]) -> tuple[Tokens, Ints]:
-    text = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    most = len(text) // 2 + 1
-    codes, stopped = np.empty(most, np.int32), np.empty(most, bool)
-    offsets, spelled = np.zeros(len(ends) + 1, np.int64), np.empty(len(text), np.uint32)
-    n_slots = 1 << 16
-    while (
-        used := _fill(
-            text, ends, kinds, np.zeros((n_slots, 4), np.uint32), codes, stopped, offsets, spelled
-        )
-    ) < 0:
-        n_slots *= 8
-    words = spelled[:used].tobytes().decode("utf-32-le", "surrogatepass").split(" ")[:-1]
-    return Tokens(codes[: offsets[-1]].copy(), offsets, words), np.flatnonzero(
-        stopped[: offsets[-1]]
-    )
+def _spans(ends: Ints, first: int, stop: int, count: int) -> list[tuple[int, int]]:
+    """Cut the texts from `first` to `stop` into `count` runs of about equal length."""
+    cuts = np.searchsorted(ends, np.linspace(ends[first], ends[stop], count + 1))
+    return list(itertools.pairwise(sorted(set(cuts.tolist()))))
+
+
+class _Batch(NamedTuple):
+    codes: Codes
+    ends: Ints
+    stops: Ints
+
+
+class _Lexicon:
+    """The words that one thread has met, in a hash table that lasts from batch to batch."""
+
+    def __init__(self, kinds: NDArray[np.uint8]) -> None:
+        self.kinds = kinds
+        self.slots = np.zeros((1 << 14, 4), np.uint32)  # Length, hash, code, place in `spelled`.
+        self.spelled = np.empty(0, np.uint32)  # Each word, then a space.
+        self.filled = np.zeros(2, np.int64)  # How many words there are, and how long `spelled` is.
+
+    def scan(self, joined: str, ends: Ints) -> _Batch:
+        """Code the texts that end at `ends`."""
+        text = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+        if len(self.spelled) < (used := self.filled[1]) + len(text):
+            before, self.spelled = self.spelled, np.empty(2 * (used + len(text)), np.uint32)
+            self.spelled[:used] = before[:used]
+        most = len(text) // 2 + 1
+        out = np.empty(most, np.int32), np.empty(most, bool), np.empty(len(ends), np.int64)
+        while not _fill(text, ends, self.kinds, self.slots, self.spelled, self.filled, *out):
+            self.slots = _rehash(self.slots, np.zeros((4 * len(self.slots), 4), np.uint32))
+        codes, stopped, last = out
+        return _Batch(codes[: last[-1]].copy(), last, np.flatnonzero(stopped[: last[-1]]))
+
+    def words(self) -> list[str]:
+        """The words, in the order of their codes."""
+        spelled = self.spelled[: self.filled[1]].tobytes()
+        return spelled.decode("utf-32-le", "surrogatepass").split(" ")[:-1]
+
+
+@kernel
+def _rehash(old: _CodePoints, new: _CodePoints) -> _CodePoints:
+    for entry in range(len(old)):
+        slot = old[entry, 1] & (len(new) - 1)
+        while old[entry, 0] and new[slot, 0]:
+            slot = (slot + 1) & (len(new) - 1)
+        for field in range(4):
+            new[slot, field] |= old[entry, field]
+    return new
 
 
 @hot_kernel
@@ -95,17 +129,14 @@ def _fill(
     ends: Ints,
     kinds: NDArray[np.uint8],
     slots: _CodePoints,
+    spelled: _CodePoints,
+    filled: Ints,
     codes: Codes,
     stopped: Bools,
-    offsets: Ints,
-    spelled: _CodePoints,
-) -> int:
-    """Code each token, and spell each new word, with a space, in `spelled`.
-
-    A slot of the hash table holds a word's length, hash, code and place in `spelled`.
-    Returns how much of `spelled` is used, or -1 if the table is too small.
-    """
-    at = n_tokens = n_words = used = 0
+    token_ends: Ints,
+) -> bool:
+    """Code each token, and enter each new word. False means that the table needs more room."""
+    at = n_tokens = 0
     mask, after_stop = len(slots) - 1, False
     for unit in range(ends.size):
         while at < ends[unit]:
@@ -131,18 +162,19 @@ def _fill(
             ):
                 slot = (slot + 1) & mask
             if not slots[slot, 0]:
+                n_words, used = filled[0], filled[1]
                 if 2 * n_words > mask:
-                    return -1
+                    return False
                 slots[slot, 0], slots[slot, 1] = length, word_hash
                 slots[slot, 2], slots[slot, 3] = n_words, used
                 for i in range(length):
                     spelled[used + i] = text[start + i]
                 spelled[used + length] = 32
-                n_words, used = n_words + 1, used + length + 1
+                filled[0], filled[1] = n_words + 1, used + length + 1
             codes[n_tokens], stopped[n_tokens] = slots[slot, 2], after_stop
             n_tokens, after_stop = n_tokens + 1, False
-        offsets[unit + 1] = n_tokens
-    return used
+        token_ends[unit] = n_tokens
+    return True
 
 
 def word_counts(tokens: Tokens) -> Ints:

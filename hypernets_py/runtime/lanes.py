@@ -1,8 +1,8 @@
 """Eight floats handled as one value inside kernels, which LLVM maps to any processor's SIMD.
 
 Numba vectorises only long, simple loops, and ours are short or indirect. Lanes support
-``+ - * /``. A comparison (``< > ==``) gives an integer with one bit per lane. Offsets count
-elements from the start of a contiguous array, and are not checked.
+``+ - * /``, and ``|`` if they hold integers. A comparison (``< > ==``) gives an integer with one
+bit per lane. Offsets count elements from the start of a contiguous array, and are not checked.
 """
 
 import operator
@@ -55,6 +55,7 @@ _binary(operator.iadd, ir.IRBuilder.fadd)
 _binary(operator.sub, ir.IRBuilder.fsub)
 _binary(operator.mul, ir.IRBuilder.fmul)
 _binary(operator.truediv, ir.IRBuilder.fdiv)
+_binary(operator.or_, ir.IRBuilder.or_)
 _binary(operator.lt, _comparison("<"), types.int64)
 _binary(operator.gt, _comparison(">"), types.int64)
 _binary(operator.eq, _comparison("=="), types.int64)

@@ -68,6 +68,7 @@ def test_batches_and_a_full_hash_table_change_nothing(monkeypatch):
     texts = [" ".join(words[i : i + 50]) + ". end" for i in range(0, len(words), 50)]
     monkeypatch.setattr(tokens, "worker_count", lambda _: 1)
     whole, stops = split_words(texts, lowercase=True)
+    monkeypatch.setattr(tokens, "worker_count", lambda _: 3)
     monkeypatch.setattr(tokens, "_BATCH_CHARACTERS", 20_000)
     batched, batched_stops = split_words(texts, lowercase=True)
     assert spelled(whole) == spelled(batched) == [re.findall("[a-z]+", text) for text in texts]
