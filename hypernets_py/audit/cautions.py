@@ -15,7 +15,7 @@ from ..hypergraph.spectral import count_repeats
 from ..hypergraph.spectrum import smallest
 from ..rbase.agglomerate import agglomerate
 from ..rbase.dist import Dist
-from ..runtime.threads import single_threaded_blas
+from ..runtime.blas import single_threaded_blas
 from .variations import with_noise
 
 # R's iterative eigensolver stops at 1e-6, so it can turn the vectors of such a pair by 1%.

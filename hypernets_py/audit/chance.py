@@ -7,8 +7,9 @@ from scipy.sparse import csr_array
 from ..checks import Floats, Ints
 from ..runtime.kernels import kernel
 
-# In a round every node trades once. The share of memberships left in place settles within ten.
-_ROUNDS = 20
+# In a round every node trades once. On news texts, the share of memberships left in place has
+# settled by then.
+_ROUNDS = 40
 
 
 def shuffled_incidence(incidence: csr_array, seed: int) -> csr_array:

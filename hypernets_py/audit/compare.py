@@ -161,8 +161,8 @@ def _in_values(
         if decimals := [n for n in range(1, 9) if np.allclose(a.round(n), b, 0, 1e-12, True)]:
             remark = f"R's figures are ours rounded to {decimals[0]} decimals; set `tolerance`."
     count = sum(int(parts[0].sum()) for parts in differing.values())
-    sides = (_plain(table[column].iloc[row]) for table in (ours, theirs))
-    return Difference(kind, name, f"{_key(ours, row)}, {column}", *sides, count, size, remark)
+    python, r = (_plain(table[column].iloc[row]) for table in (ours, theirs))
+    return Difference(kind, name, f"{_key(ours, row)}, {column}", python, r, count, size, remark)
 
 
 def _about_labels(ours: pd.DataFrame, a: Any, b: Any) -> tuple[bool, str]:

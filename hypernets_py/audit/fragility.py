@@ -1,12 +1,13 @@
 """Test whether a finding survives changes that should not matter."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..checks import whole
+from ..checks import Ints, whole
 from ..errors import HypernetsError
 from ..hypergraph.connectivity import component_labels
 from ..resampling.concordance import adjusted_rand, cross_table
@@ -61,14 +62,14 @@ def fragility(function: Any, /, *values: Any, repeats: int = 5, **arguments: Any
         original = analysis.outcome()
     with withheld():
         tally = _Tally(original)
-        for variation in variations(analysis.call, len(original.partitions), repeats):
+        for variation in variations(analysis.call, len(original.rows), repeats):
             tally.add(variation, type(analysis))
         chance, remarks = _chance(analysis, original, repeats)
         cautions = [*analysis.cautions(), *remarks]
     record = provenance(analysis.call)
     record["calls"].append({"function": "fragility", "settings": {"repeats": repeats}})
     notes = [*analysis.notes, *dict.fromkeys(map(str, warned))]
-    tables = pd.DataFrame(tally.reruns), tally.figures(), tally.flips(), chance
+    tables = tally.reruns(), tally.figures(), tally.flips(), chance
     return Fragility(analysis.name, *tables, original.best, cautions, notes, record)
 
 
@@ -77,41 +78,39 @@ class _Tally:
 
     def __init__(self, original: Outcome) -> None:
         self.original = original
-        self.reruns: list[dict[str, Any]] = []
+        self._reruns: list[tuple[Any, ...]] = []
         self._values: dict[Figure, list[float]] = defaultdict(list)
         self._flips: list[tuple[str, ...]] = []
 
     def add(self, variation: Variation, description: type[Analysis]) -> None:
         """Do a rerun, and note what it changes."""
-        where = variation.kind, variation.name
+        original, where = self.original, (variation.kind, variation.name)
         try:
             outcome = description(variation.call).outcome()
         except HypernetsError as error:
             self._flips.append((*where, "The analysis runs", f"fails ({error})"))
-            outcome = None
-        for group in self.original.partitions:
-            row = dict(zip(("change", "rerun", "group"), (*where, group), strict=True))
-            scores = [np.nan] * 3 if outcome is None else self._compare(variation, outcome, group)
-            self.reruns.append(
-                row | dict(zip(("ari", "worst_match", "shift"), scores, strict=True))
-            )
-        if outcome is not None and outcome.best != self.original.best:
-            self._flips.append((*where, f"The best is {self.original.best}", str(outcome.best)))
+            self._reruns += [(*where, group, *[np.nan] * 3) for group in original.partitions]
+            return
+        rows = outcome.rows if variation.order is None else original.rows[variation.order]
+        places = rows.get_indexer(original.rows)  # Another vocabulary can lose a document.
+        for group, old in original.partitions.items():
+            new = np.append(outcome.partitions[group], 0)[places]
+            scores = self._compare(where, group, old.astype(np.int64), new, outcome.figures)
+            self._reruns.append((*where, group, *scores))
+        if outcome.best != original.best:
+            self._flips.append((*where, f"The best is {original.best}", str(outcome.best)))
 
-    def _compare(self, variation: Variation, outcome: Outcome, group: str) -> list[float]:
+    def _compare(
+        self, where: tuple[str, str], group: str, old: Ints, new: Ints, figures: list[Figure]
+    ) -> list[float]:
         """The adjusted Rand index, the worst match of a cluster, and the largest shift."""
-        before, after = self.original.partitions[group], outcome.partitions[group]
-        if variation.order is not None:
-            after = after.set_axis(before.index[variation.order])
-        old, new = (
-            np.array(labels, np.int64) for labels in (before, after.reindex(before.index).fillna(0))
-        )
         jaccard, matches = best_matches(old, new, old.max() + 1, new.max() + 1)
-        where, clusters = (variation.kind, variation.name), np.unique(old[old > 0])
+        clusters = np.flatnonzero(np.bincount(old)[1:]) + 1
         for cluster in clusters[jaccard[clusters] <= RECOVERED]:
-            self._flips.append((*where, f"{group}: cluster {cluster} is found", "not found again"))
+            finding = f"{group}: cluster {cluster} has {np.count_nonzero(old == cluster):,} members"
+            self._flips.append((*where, finding, "is not found again"))
 
-        theirs, shifts = {figure[:3]: figure for figure in outcome.figures}, []
+        theirs, shifts = {figure[:3]: figure for figure in figures}, []
         for figure in (figure for figure in self.original.figures if figure.group == group):
             cluster = figure.cluster
             match = None if cluster is None else matches[cluster] if cluster in clusters else -1
@@ -125,17 +124,27 @@ class _Tally:
         shift = np.fmax.reduce(shifts, initial=np.nan)
         return [adjusted_rand(cross_table(old, new)), jaccard[clusters].min(), shift]
 
+    def reruns(self) -> pd.DataFrame:
+        """A row for each rerun and group."""
+        columns = ["change", "rerun", "group", "ari", "worst_match", "shift"]
+        return pd.DataFrame(self._reruns, columns=columns)
+
     def figures(self) -> pd.DataFrame:
         """Each figure with its range over the reruns."""
         figures = self.original.figures
-        table = pd.DataFrame(figures, columns=Figure._fields).astype({"cluster": "Int64"})
+        table = _as_table(figures)
         for name, extreme in (("low", np.fmin), ("high", np.fmax)):
             table[name] = [extreme.reduce(self._values[f], initial=f.value) for f in figures]
-        return table.rename(columns={"name": "figure"})
+        return table
 
     def flips(self) -> pd.DataFrame:
         """A row for each finding and each rerun that overturns it."""
-        return pd.DataFrame(self._flips, columns=["change", "rerun", "finding", "becomes"])
+        flips = sorted(self._flips, key=lambda flip: _in_natural_order(flip[2]))
+        return pd.DataFrame(flips, columns=["change", "rerun", "finding", "becomes"])
+
+
+def _in_natural_order(text: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), text)
 
 
 def _chance(
@@ -154,12 +163,21 @@ def _chance(
             shuffles.append(_means(describe(shuffled, (), {}).outcome()))
     except HypernetsError as error:
         return None, [f"The level of chance could not be measured: {error}"]
-    by_chance = pd.concat(shuffles, axis=1)
-    columns = {"value": own, "chance": by_chance.mean(axis=1), "chance_high": by_chance.max(axis=1)}
-    table = pd.DataFrame(columns).rename_axis(["group", "figure"]).reset_index()
-    weak = table.loc[table["value"] <= table["chance_high"], "group"].unique()
-    return table, [f"At {group}, a shuffle of the hypergraph is as stable." for group in weak]
+    by_chance = pd.concat([means["value"] for means in shuffles], axis=1)
+    table = own.assign(chance=by_chance.mean(axis=1), chance_high=by_chance.max(axis=1))
+    table = table.reset_index()
+    is_weak = table["value"] - 2 * table["standard_error"].fillna(0) <= table["chance_high"]
+    return table, [
+        f"At {group}, the stability is not clearly above that of shuffled hypergraphs."
+        for group in table.loc[is_weak, "group"].unique()
+    ]
 
 
-def _means(outcome: Outcome) -> pd.Series:
-    return pd.Series({(f.group, f.name): f.value for f in outcome.figures if f.cluster is None})
+def _as_table(figures: list[Figure]) -> pd.DataFrame:
+    table = pd.DataFrame(figures, columns=Figure._fields).astype({"cluster": "Int64"})
+    return table.rename(columns={"name": "figure"})
+
+
+def _means(outcome: Outcome) -> pd.DataFrame:
+    table = _as_table([figure for figure in outcome.figures if figure.cluster is None])
+    return table.set_index(["group", "figure"])[["value", "standard_error"]]

@@ -13,7 +13,9 @@ MOST_SPELLED = 20
 # Each variable is computed when a stage first needs it, so an error falls in the right stage.
 _START = """
 .audit <<- list2env(values, parent = globalenv())
-for (name in names(steps)) do.call(delayedAssign, list(name, str2lang(steps[[name]]), .audit, .audit))
+for (name in names(steps)) {
+  do.call(delayedAssign, list(name, str2lang(steps[[name]]), .audit, .audit))
+}
 eval(parse(text = setup), .audit)
 NULL
 """
@@ -27,7 +29,8 @@ Map(code, wanted, f = function(text, columns) {
 })
 """
 _VERSIONS = """
-loaded <- Filter(function(name) !identical(packageDescription(name)$Priority, "base"), loadedNamespaces())
+is_added <- function(name) !identical(packageDescription(name)$Priority, "base")
+loaded <- Filter(is_added, loadedNamespaces())
 libraries <- c(extSoftVersion()[c("ICU", "BLAS")], LAPACK = La_version())
 c(
   R = as.character(getRversion()),

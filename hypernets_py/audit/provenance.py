@@ -65,7 +65,7 @@ def fingerprint(data: Any) -> str:
         if getattr(part, "dtype", np.dtype(object)).kind in "biuf":
             numbers = pd.array(part, copy=False).to_numpy("<f8", na_value=np.nan)
             digest.update(b"[%d]" % len(numbers))
-            digest.update(np.ascontiguousarray(numbers))
+            digest.update(np.ascontiguousarray(numbers).data)
         else:
             digest.update(json.dumps(as_text(part)).encode())
     return digest.hexdigest()
@@ -87,7 +87,9 @@ def _parts(data: Any) -> Iterator[Any]:
 
 
 def _settings(call: Call) -> dict[str, Any]:
-    settings = chain.defaults(call.function) | dict(call.arguments)
+    usual = chain.defaults(call.function)
+    settings = {name: None for name in call.arguments if name not in usual} | usual
+    settings |= call.arguments
     method = settings.get("clustermethod")
     if getattr(method, "__module__", "").startswith("hypernets_py.") and hasattr(
         method, "__code__"

@@ -31,8 +31,8 @@ class Fragility(Findings):
     flips : DataFrame
         Each ``change`` and ``rerun`` that overturns a ``finding``, and what that ``becomes``.
     chance : DataFrame or None
-        For a hypergraph, each ``group``'s mean Jaccard index as ``value``, and over shuffles of
-        the hypergraph its mean, ``chance``, and its highest, ``chance_high``.
+        For a hypergraph, each ``group``'s mean Jaccard index as ``value`` and ``standard_error``,
+        and over shuffles of the hypergraph its mean, ``chance``, and highest, ``chance_high``.
     best : str or None
         The k with the highest mean Jaccard index, if several were tried.
     cautions : list of str
@@ -94,7 +94,7 @@ class Fragility(Findings):
 
 
 def _sentences(flips: pd.DataFrame) -> Iterator[str]:
-    for finding, rows in flips.sort_values("finding", kind="stable").groupby("finding"):
+    for finding, rows in flips.groupby("finding", sort=False):
         outcomes = []
         for becomes, reruns in rows.groupby("becomes", sort=False)["rerun"]:
             more = len(reruns) - _MOST_RERUNS_NAMED

@@ -39,8 +39,12 @@ class _Pair(NamedTuple):
     theirs: pd.DataFrame
 
 
-def read_saved(source: Any, name: str | None, kind: str | None) -> Any:
-    """The object in a file, preferably of this `kind`; or `source`, if it is no file."""
+def read_saved(source: Any, name: str | None, forms: Tables) -> Any:
+    """The object in a file that resembles one of `forms`; or `source`, if it is no file."""
+
+    def fits(saved: Any) -> bool:
+        return any(_pairs(forms, title, part) for title, part in _parts(saved, forms))
+
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         return source
     with reading(source):
@@ -49,20 +53,17 @@ def read_saved(source: Any, name: str | None, kind: str | None) -> Any:
             ids = table.columns.intersection(["node", "doc", "term", "label", "level"])
             return table.assign(**{column: texts[column] for column in ids})
         try:
-            return load_object(data, name, [kind]) if kind else load_object(data, name, None)
-        except BadInput:
-            try:
-                return load_object(data, name, None)
-            except BadInput as error:
-                raise BadInput(str(error).replace("`name`", "`against_name`")) from None
+            return load_object(data, name, None, fits)
+        except BadInput as error:
+            raise BadInput(str(error).replace("`name`", "`against_name`")) from None
 
 
 def compare_saved(
     analysis: Analysis, saved: Any, tolerance: Tolerance, allow_relabelling: bool
 ) -> Compared:
     """Compare every table in `saved` with the one of ours that it resembles."""
-    forms, checks, notes = analysis.saved_forms(), [], []
-    for title, part in _parts(saved):
+    forms, checks, notes = analysis.saved_forms, [], []
+    for title, part in _parts(saved, forms):
         pairs = _pairs(forms, title, _without(part, analysis.call.set_aside))
         if not pairs:
             notes.append(f"The saved {title!r} has no counterpart here, and was not compared.")
@@ -83,21 +84,23 @@ def compare_saved(
     return Compared(checks, notes)
 
 
-def _parts(saved: Any, title: str = "result") -> Iterator[tuple[str, pd.DataFrame]]:
+def _parts(saved: Any, forms: Tables, title: str = "result") -> Iterator[tuple[str, pd.DataFrame]]:
     """The tables in a saved object."""
-    if isinstance(saved, Clusterboot):
+    if isinstance(saved, Clusterboot) and "settings" in forms:
         yield from ((name, t.reset_index()) for name, t in clusterboot_tables(saved).items())
     elif isinstance(saved, Hclust):
         yield "tree", tree_table(saved).reset_index()
     elif isinstance(saved, Mapping):
         for name, part in saved.items():
-            yield from _parts(part, str(name))
+            yield from _parts(part, forms, str(name))
     elif isinstance(saved, pd.DataFrame):
         yield title, saved
     elif isinstance(saved, pd.Series):
         yield title, saved.to_frame("x")
-    elif isinstance(saved, np.ndarray | list) and np.asarray(saved, object).ndim in (1, 2):
+    elif isinstance(saved, np.ndarray) and saved.ndim in (1, 2):
         yield title, pd.DataFrame(saved)
+    elif isinstance(saved, list | tuple) and all(map(pd.api.types.is_scalar, saved)):
+        yield title, pd.DataFrame({"x": saved})
 
 
 def _without(table: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
@@ -111,6 +114,8 @@ def _without(table: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
 def _pairs(forms: Tables, title: str, table: pd.DataFrame) -> list[_Pair]:
     """The ways to read `table` as one of `forms`. Only bare numbers have more than one."""
     if all(_UNNAMED.fullmatch(str(column)) for column in table.columns):
+        if all(len(ours) != table.size for ours in forms.values()):
+            return []
         cells = table.iloc[:, 0] if table.shape[1] == 1 else pd.Series(table.to_numpy().ravel())
         return [
             _paired(name, ours[[column]], cells.to_frame(column))

@@ -20,13 +20,11 @@ from .r_data import r_table, rds_bytes
 from .r_literals import r_string
 from .r_process import reference_folder
 
-_ATTACH = 'sys.source(beside({file}), attach(NULL, name = "r_reference"))'
-_IS_INSTALLED = 'requireNamespace("{package}", quietly = TRUE)'
 _LOADING = {
-    "never": "library({package})",
-    "fallback": f"if ({_IS_INSTALLED}) {{{{\n  library({{package}})\n}}}} else {{{{\n  {_ATTACH}\n}}}}",
-    "beside": f"{_ATTACH}\nif ({_IS_INSTALLED}) library({{package}})",
-    "only": _ATTACH,
+    "never": "{real}",
+    "fallback": "if ({is_installed}) {{\n  {real}\n}} else {{\n  {stand_in}\n}}",
+    "beside": "{stand_in}\nif ({is_installed}) {real}",
+    "only": "{stand_in}",
 }
 
 
@@ -54,10 +52,14 @@ def r_script(
 
     Examples
     --------
+    >>> import tempfile
     >>> import hypernets_py as hn
-    >>> out = getfixture("tmp_path") / "inertia.R"
-    >>> [file.name for file in r_script(hn.inertia_table, [[0, 1], [2, 1]], max_clusters=2, out=out)]
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> out = Path(folder.name, "inertia.R")
+    >>> files = r_script(hn.inertia_table, [[0, 1], [2, 1]], max_clusters=2, out=out)
+    >>> [file.name for file in files]
     ['inertia.R', 'inertia-data.rds', 'inertia-reference.R']
+    >>> folder.cleanup()
     """
     return write_script(describe(function, values, arguments), out)
 
@@ -84,7 +86,9 @@ def write_script(analysis: Analysis, out: FilePath, inputs: Any = ()) -> list[Pa
         digest=fingerprint(chain(analysis.call)[0].data),
         notes="".join(f"\n# {note}" for note in analysis.notes),
         loading=_LOADING[analysis.stand_in].format(
-            package=analysis.package, file=r_string(reference.name)
+            real=f"library({analysis.package})",
+            is_installed=f'requireNamespace("{analysis.package}", quietly = TRUE)',
+            stand_in=f"attach_stand_in(beside({r_string(reference.name)}))",
         ),
         data_file=r_string(data.name),
         inputs="\n".join(f"{name} <- saved$inputs${name}" for name in code.values),

@@ -10,6 +10,10 @@ beside <- function(name) {{
   found <- c(file.path(dirname(script), name), name)
   c(found[file.exists(found)], name)[1]
 }}
+attach_stand_in <- function(file) {{
+  message("Using the plain R version of the package in ", basename(file), ".")
+  eval(parse(file, encoding = "UTF-8"), attach(NULL, name = "r_reference"))
+}}
 # Which characters are letters depends on the locale.
 for (locale in c("C.UTF-8", "en_US.UTF-8")) {{
   if (!l10n_info()[["UTF-8"]]) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))

@@ -131,7 +131,7 @@ def _live(analysis: Analysis, timeout: float, *rules: Any) -> Verification:
 def _saved(analysis: Analysis, against: Any, name: str | None, *rules: Any) -> Verification:
     from .saved import compare_saved, read_saved
 
-    saved = read_saved(against, name, analysis.saved_kind)
+    saved = read_saved(against, name, analysis.saved_forms)
     checks, notes = compare_saved(analysis, saved, *rules)
     record = provenance(analysis.call)
     record["files"] |= file_hashes([against])

@@ -22,8 +22,7 @@ def add_analyses(
 ) -> None:
     """Add the analysis commands. The options of `add_own` may come before or after them."""
     add_own(parser.add_argument_group("the audit"))
-    add_commands(parser, ANALYSES, "analysis")
-    for command in parser._actions[-1].choices.values():  # type: ignore[union-attr]
+    for command in add_commands(parser, ANALYSES, "analysis"):
         add_own(command.add_argument_group("the audit"))
 
 

@@ -86,7 +86,9 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def add_commands(parser: argparse.ArgumentParser, names: Sequence[str], attribute: str) -> None:
+def add_commands(
+    parser: argparse.ArgumentParser, names: Sequence[str], attribute: str
+) -> list[argparse.ArgumentParser]:
     """Add subcommands. The module of the chosen one is stored in the options as `attribute`."""
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog=parser.prog)
     for name in names:
@@ -104,6 +106,7 @@ def add_commands(parser: argparse.ArgumentParser, names: Sequence[str], attribut
         )
         module.add_arguments(command)
         command.set_defaults(**{attribute: module, "parser": command})
+    return list(commands.choices.values())
 
 
 def _tune_process() -> None:

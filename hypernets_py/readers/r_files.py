@@ -1,7 +1,7 @@
 """Choose and load an object from an .rds or .RData file. No R is needed."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from ..checks import as_list, choice, listing
@@ -52,13 +52,21 @@ def is_r_data(data: bytes) -> bool:
     return bool(_WORKSPACE.match(data) or _ONE_OBJECT.match(data))
 
 
-def load_object(data: bytes, name: str | None, kinds: Collection[str] | None) -> Any:
-    """The object called `name`, or the only one that is of one of the `kinds`."""
+def load_object(
+    data: bytes,
+    name: str | None,
+    kinds: Collection[str] | None,
+    fits: Callable[[Any], bool] | None = None,
+) -> Any:
+    """The object called `name`, or the only one that is of one of the `kinds` and `fits`."""
     from . import r_classes, r_nodes
 
     try:
         objects = r_nodes.parse(data, is_workspace=bool(_WORKSPACE.match(data)))
         found = {key: r_classes.kind_of(node) for key, node in objects.items()}
+        if fits is not None and name is None and len(found) > 1:
+            fitting = [key for key, node in objects.items() if fits(r_classes.convert(node))]
+            found = {key: found[key] for key in fitting} or found
         chosen = _choose(found, name, kinds)
         return r_classes.convert(objects[chosen])
     except (HypernetsError, MemoryError):

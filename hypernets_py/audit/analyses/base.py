@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...calls import Call
-from ...checks import Floats
+from ...checks import Floats, Ints
 from ...resampling.jaccard import DISSOLVED, RECOVERED
 from .. import chain
 from ..r_code import RCode
@@ -42,7 +42,8 @@ class Figure(NamedTuple):
 class Outcome(NamedTuple):
     """The findings of an analysis, in the form in which reruns are compared."""
 
-    partitions: pd.DataFrame  # A column for each group. Labels count from 1, and 0 is none.
+    rows: pd.Index  # What is clustered.
+    partitions: dict[str, Ints]  # By group. Labels count from 1, and 0 is none.
     figures: list[Figure]
     best: str | None = None  # The group that the analysis favours.
 
@@ -57,7 +58,6 @@ class Analysis(ABC):
     last_stage = "scores"
     last_cause: str
     is_iterative = False  # Whether R finds the spectrum by iteration, and so to fewer digits.
-    saved_kind: str | None = None  # What to prefer in a saved workspace.
 
     def __init__(self, call: Call) -> None:
         self.call = call
@@ -88,7 +88,7 @@ class Analysis(ABC):
 
     @abstractmethod
     def tables(self) -> Tables:
-        """The result. The first column of each table is its most telling one."""
+        """The result."""
 
     @abstractmethod
     def r_tables(self) -> Mapping[str, str]:
@@ -98,6 +98,7 @@ class Analysis(ABC):
         """The last stage."""
         return Stage(self.last_stage, self.tables(), self.r_tables(), self.last_cause)
 
+    @cached_property
     def saved_forms(self) -> Tables:
         """Every table that a user may have saved from this analysis in R."""
         return self.tables()

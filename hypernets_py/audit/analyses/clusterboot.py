@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -35,7 +36,8 @@ watched <- function(data, ...) {{
   fit <- fpc::{name}(data, ...)
   row <- if (inherits(data, "dist")) labels(data) else rownames(as.matrix(data))
   seen[[length(seen) + 1]] <<- data.frame(
-    fit = length(seen), draw = seq_along(row), row = as.integer(row), cluster = unname(fit$partition)
+    fit = length(seen), draw = seq_along(row), row = as.integer(row),
+    cluster = unname(fit$partition)
   )
   fit
 }}
@@ -53,7 +55,7 @@ _RUNS = """force(result)
 class Bootstrap(Analysis):
     """`clusterboot`."""
 
-    package, stand_in, saved_kind = "fpc", "never", "clusterboot"
+    package, stand_in = "fpc", "never"
     last_cause = "Every run was clustered alike, so fpc matches or counts clusters differently."
 
     def __init__(self, call: Call) -> None:
@@ -68,7 +70,7 @@ class Bootstrap(Analysis):
     def for_r(self) -> Self:
         analysis = type(self)(chain.changed(self.call, keep_runs=True))
         analysis.r_setup = _WATCH.format(name=fpc_method_name(self.settings["clustermethod"]))
-        analysis.notes = self.notes
+        analysis.notes = list(self.notes)
         return analysis
 
     def steps(self, code: RCode) -> Iterator[Stage]:
@@ -113,10 +115,10 @@ class Bootstrap(Analysis):
   )""",
         }
 
+    @cached_property
     def saved_forms(self) -> Tables:
-        by_cluster = self.result.table.drop(columns="size").assign(size=self.result.table["size"])
-        forms = clusterboot_tables(self.result)
-        return forms | {"clusters": keyed(by_cluster, "bootmethod", "cluster")}
+        by_cluster = keyed(self.result.table, "bootmethod", "cluster")
+        return clusterboot_tables(self.result) | {"clusters": by_cluster}
 
     def outcome(self) -> Outcome:
         result, figures, data = self.result, [], self.call.data
@@ -124,8 +126,8 @@ class Bootstrap(Analysis):
         for scheme, jaccard in result.jaccard.items():
             means, limits = getattr(result, f"{scheme}mean"), (result.dissolution, result.recover)
             figures += jaccard_figures(group, f"{scheme} jaccard", jaccard, means, *limits)
-        rows = data.nodes if isinstance(data, Hypergraph) else None
-        return Outcome(pd.DataFrame({group: result.partition}, rows), figures)
+        rows = data.nodes if isinstance(data, Hypergraph) else pd.RangeIndex(len(result.partition))
+        return Outcome(rows, {group: result.partition}, figures)
 
     def cautions(self) -> Iterator[str]:
         data = self.call.data

@@ -19,7 +19,7 @@ from .base import Stage, keyed, numbered
 
 _CONSTRUCTORS = ("text_hypergraph", "group_hypergraph", "knn_hypergraph")
 # R's hg_laplacian makes several dense matrices, of 128 MB each at this size.
-_MOST_NODES_FOR_THE_MATRIX = 4_000
+MOST_NODES_FOR_THE_MATRIX = 4_000
 
 
 def buildable_in_r(call: Call) -> tuple[Call, list[str]]:
@@ -92,7 +92,7 @@ def laplacian_stage(fit: Call, code: RCode) -> Stage:
     laplacian = call.run()
     rows = pd.DataFrame({"pi": laplacian.pi}).rename_axis("node")
     cause = "R weighs the hyperedges or the walk differently: see `type` and `edge_weights`."
-    if len(hg.nodes) > _MOST_NODES_FOR_THE_MATRIX:
+    if len(hg.nodes) > MOST_NODES_FOR_THE_MATRIX:
         embedding = code.expression(chain.changed(fit, k=2, nstart=1, what="embedding"), "hg")
         name = "stationary distribution"
         return Stage("Laplacian", {name: rows}, {name: embedding}, cause)

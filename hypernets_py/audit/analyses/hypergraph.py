@@ -1,5 +1,6 @@
 """`hg_cluster` and `hg_stability`."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
@@ -20,10 +21,15 @@ from .. import chain
 from ..cautions import hypergraph_cautions
 from ..r_code import RCode
 from .base import Analysis, Figure, Outcome, Stage, Tables, jaccard_figures, keyed
-from .construction import buildable_in_r, construction_stages, laplacian_stage
+from .construction import (
+    MOST_NODES_FOR_THE_MATRIX,
+    buildable_in_r,
+    construction_stages,
+    laplacian_stage,
+)
 
 _PARTITIONS = (
-    "The spectrum agrees, so k-means ended elsewhere: two starts are equally good to the last "
+    "The spectrum agrees, so the fit ended elsewhere: two starts are equally good to the last "
     "bit, an eigenvalue is tied, or R's hg_cluster draws its starts in another way."
 )
 
@@ -56,13 +62,19 @@ class _OnHypergraph(Analysis):
         analysis.notes = [*self.notes, *notes, *more_notes]
         return analysis
 
+    @abstractmethod
     def _nearest_in_r(self) -> tuple[Call, list[str]]:
-        return self.call, []
+        """The call with arguments that R accepts, and notes on what had to change."""
 
     def _up_to_spectrum(self, code: RCode) -> Iterator[Stage]:
         k = max(self.ks)
         spectrum = self.fit(k, what="eigenvalues", n=k + 1)
         yield from construction_stages(self.hg, code.expression(self.fit(2, nstart=1), "hg"))
+        if len(self.hg.nodes) > MOST_NODES_FOR_THE_MATRIX:
+            self.notes.append(
+                f"Past {MOST_NODES_FOR_THE_MATRIX:,} nodes R is not asked for the Laplacian's "
+                "cells; its stationary distribution and spectrum are compared."
+            )
         yield laplacian_stage(self.fit(k), code)
         yield Stage(
             "spectrum",
@@ -79,7 +91,11 @@ class _OnHypergraph(Analysis):
 class Clustering(_OnHypergraph):
     """`hg_cluster`."""
 
-    last_stage, last_cause = "partitions", _PARTITIONS
+    last_cause = _PARTITIONS
+
+    @property
+    def last_stage(self) -> str:  # type: ignore[override]
+        return "listed eigenvalues" if self.settings["what"] == "eigenvalues" else "partitions"
 
     def _nearest_in_r(self) -> tuple[Call, list[str]]:
         if self.settings["algorithm"] != "symnmf" or not self.hg.sparse:
@@ -102,15 +118,16 @@ class Clustering(_OnHypergraph):
 
     def _clusters(self) -> pd.DataFrame:
         if self.settings["what"] in ("clusters", "embedding"):
-            return self.result[["node", "cluster"]]
+            return self.result
         return chain.run(chain.changed(self.call, what="clusters"))
 
+    @cached_property
     def saved_forms(self) -> Tables:
-        return {"clusters": self._keyed(self._clusters())} | self.tables()
+        return {"clusters": self._keyed(self._clusters())[["cluster"]]} | self.tables()
 
     def outcome(self) -> Outcome:
         labels = pd.factorize(self._clusters()["cluster"])[0] + 1
-        return Outcome(pd.DataFrame({f"k = {self.ks[0]}": labels}, self.hg.nodes), [])
+        return Outcome(self.hg.nodes, {f"k = {self.ks[0]}": labels}, [])
 
     def subsampling(self) -> Call | None:
         if self.settings["algorithm"] != "spectral":
@@ -189,10 +206,9 @@ class Stability(_OnHypergraph):
         return {self.settings["what"]: "result"}
 
     def _keyed(self, table: pd.DataFrame) -> pd.DataFrame:
-        table = keyed(table, "k", *(["node"] if "node" in table else ["cluster", "run"]))
-        telling = [name for name in ("jaccard", "mean_jaccard", "ari") if name in table]
-        return table[[*telling, *table.columns.drop(telling)]]
+        return keyed(table, "k", *(["node"] if "node" in table else ["cluster", "run"]))
 
+    @cached_property
     def saved_forms(self) -> Tables:
         if not self._on_subsamples:
             return self.tables()
@@ -210,7 +226,7 @@ class Stability(_OnHypergraph):
         labels = {f"k = {k}": study.full[k].labels.astype(np.int64) + 1 for k in self.ks}
         means = {f.group: f.value for f in figures if f.cluster is None and not np.isnan(f.value)}
         best = max(means, key=means.__getitem__) if len(means) > 1 else None
-        return Outcome(pd.DataFrame(labels, self.hg.nodes), figures, best)
+        return Outcome(self.hg.nodes, labels, figures, best)
 
     def subsampling(self) -> Call | None:
         return self.call

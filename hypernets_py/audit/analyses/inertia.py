@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...checks import numeric_matrix
+from ...checks import Ints, numeric_matrix
 from ...helda import inertia_beside_helda
 from ...rbase.agglomerate import cut
 from ...rbase.dist import dist
@@ -33,13 +33,9 @@ class Inertia(Analysis):
     def _is_helda(self) -> bool:
         return self.call.function.__name__ == "compute_inertia_ahc"
 
-    def _cuts(self) -> pd.DataFrame:
-        ks = range(min(2, len(self._both)), len(self._both) + 1)
-        return pd.DataFrame({k: cut(self.tree.merge, k) + 1 for k in ks})
-
-    @cached_property
-    def _both(self) -> pd.DataFrame:
-        return keyed(inertia_beside_helda(self.call.data, **self.call.arguments), "k")
+    def _cuts(self) -> dict[int, Ints]:
+        most = int(self.settings["max_clusters"])
+        return {k: cut(self.tree.merge, k) + 1 for k in range(min(2, most), most + 1)}
 
     def steps(self, code: RCode) -> Iterator[Stage]:
         growing = f"tree <- hclust(dist(data), {r_string(self.tree.method)})\n"
@@ -49,7 +45,7 @@ class Inertia(Analysis):
         cuts = self._cuts()
         yield Stage(
             "partitions",
-            {f"k = {k}": numbered("row", cluster=cuts[k].to_numpy()) for k in cuts},
+            {f"k = {k}": numbered("row", cluster=cuts[k]) for k in cuts},
             {
                 f"k = {k}": f"data.frame(row = seq_len(nrow(data)), cluster = cutree(tree, {k}))"
                 for k in cuts
@@ -66,19 +62,24 @@ class Inertia(Analysis):
         of_helda = "data.frame(k = seq_along(result) + 1, helda = result)"
         return {"inertia": of_helda if self._is_helda else "result"}
 
+    @cached_property
     def saved_forms(self) -> Tables:
-        forms = {"inertia": self._both, "helda": self._both[["helda"]][1:]}
-        return forms | {"tree": tree_table(self.tree)}
+        both = keyed(inertia_beside_helda(self.call.data, **self.call.arguments), "k")
+        return {"inertia": both, "helda": both[["helda"]][1:], "tree": tree_table(self.tree)}
 
     def outcome(self) -> Outcome:
-        table = self.tables()["inertia"]
-        table = table.loc[2:, table.columns.intersection(["explained", "helda"])]
+        if self._is_helda:
+            curves = {"helda": self.result}
+        else:
+            names = [name for name in ("explained", "helda") if name in self.result]
+            curves = {name: self.result[name].to_numpy()[1:] for name in names}
         figures = [
-            Figure(f"k = {k}", None, str(name), value)
-            for name, column in table.items()
-            for k, value in column.items()
+            Figure(f"k = {k}", None, name, value)
+            for name, curve in curves.items()
+            for k, value in enumerate(curve.tolist(), 2)
         ]
-        return Outcome(self._cuts().rename(columns="k = {}".format), figures)
+        partitions = {f"k = {k}": labels for k, labels in self._cuts().items()}
+        return Outcome(pd.RangeIndex(len(self.tree.order)), partitions, figures)
 
     def cautions(self) -> Iterator[str]:
         points = numeric_matrix("data", self.call.data)

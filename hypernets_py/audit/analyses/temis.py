@@ -1,6 +1,7 @@
 """temis's analysis: `corpus_clust` and `create_clusters`."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -27,7 +28,8 @@ _KEYS = {
 }
 _COUNTS_IN_R = """counts <- as.matrix(dtm)
     at <- which(counts > 0, arr.ind = TRUE)
-    data.frame(doc = rownames(counts)[at[, 1]], term = colnames(counts)[at[, 2]], count = counts[at])"""
+    doc <- rownames(counts)[at[, 1]]
+    data.frame(doc, term = colnames(counts)[at[, 2]], count = counts[at])"""
 
 
 class Tree(Analysis):
@@ -107,7 +109,7 @@ class Description(Tree):
         meta = self.result.meta.drop(columns="cluster").reset_index(drop=True)
         analysis = type(self)(chain.changed(self.call, meta=meta if meta.shape[1] else None))
         note = "R runs temis's method with its documented faults corrected (corrected = TRUE)."
-        analysis.notes = [*self.notes, note]
+        analysis.result, analysis.notes = self.result, [*self.notes, note]
         return analysis
 
     def steps(self, code: RCode) -> Iterator[Stage]:
@@ -131,6 +133,7 @@ class Description(Tree):
     def r_tables(self) -> Mapping[str, str]:
         return {name: f"result${name}" for name in self.tables()}
 
+    @cached_property
     def saved_forms(self) -> Tables:
         return self.tables() | {"tree": self._tree_table()}
 
@@ -141,7 +144,7 @@ class Description(Tree):
         clusters, shares = self.result.clusters, self.result.summary[_SHARE]
         group, labels = f"k = {len(shares)}", clusters["cluster"].fillna(0).to_numpy(np.int64)
         figures = [Figure(group, at, _SHARE, share) for at, share in enumerate(shares, 1)]
-        return Outcome(pd.DataFrame({group: labels}, pd.Index(clusters["doc"])), figures)
+        return Outcome(pd.Index(clusters["doc"]), {group: labels}, figures)
 
     def known_differences(self) -> Iterator[str]:
         terms = self.result.terms

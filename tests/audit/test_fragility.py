@@ -1,0 +1,179 @@
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+
+import hypernets_py as hn
+from hypernets_py.audit.chance import shuffled_incidence
+
+KINDS = ["other seeds", "other collation", "other sampler", "shuffled rows", "rounding noise"]
+
+
+@pytest.fixture
+def blobs():
+    return np.random.default_rng(0).normal(size=(45, 2)) + 30 * np.eye(3, 2).repeat(15, axis=0)
+
+
+@pytest.fixture
+def themes():
+    return hn.text_hypergraph(hn.demo_corpus(), "text", "doc", stop_words=hn.stop_words_en())
+
+
+def test_clear_themes_survive_and_beat_chance(themes):
+    found = hn.fragility(hn.hg_stability, themes, k=4, n_boot=20, repeats=2)
+    assert found.survives
+    assert found.reruns["change"].unique().tolist() == KINDS
+    assert (found.reruns["ari"] == 1).all()
+    assert found.chance["chance_high"].item() < 0.6 < 0.95 < found.chance["value"].item()
+    assert found.cautions == []
+
+
+def test_figures_and_their_errors_are_those_of_the_runs(hg):
+    study = {"k": [2, 4], "n_boot": 12}
+    found = hn.fragility(hn.hg_stability, hg, **study, repeats=1)
+    runs = hn.hg_stability(hg, **study, what="runs")
+    of_clusters = found.figures.dropna(subset="cluster")
+    assert_allclose(of_clusters["value"], runs.groupby(["k", "cluster"])["jaccard"].mean())
+    assert_allclose(of_clusters["standard_error"], runs.groupby(["k", "cluster"])["jaccard"].sem())
+    overall = runs.groupby(["k", "run"])["jaccard"].mean().groupby("k").sem()
+    assert_allclose(found.figures[found.figures["cluster"].isna()]["standard_error"], overall)
+
+
+def test_the_range_covers_what_each_change_really_gives(texts, hg):
+    def mean(hg, **changes):
+        return hn.hg_stability(hg, 4, n_boot=6, **changes)["mean_jaccard"].item()
+
+    found = hn.fragility(hn.hg_stability, hg, 4, n_boot=6, repeats=1)
+    in_c = hn.text_hypergraph(texts, "text", "doc", collation="C")
+    others = {
+        "seed 2": mean(hg, seed=2),
+        "sampler Rounding": mean(hg, sample_kind="Rounding"),
+        "collation C": mean(in_c),
+    }
+    figure, shifts = found.figures.iloc[-1], found.reruns.set_index("rerun")["shift"]
+    for rerun, value in others.items():
+        assert figure["low"] - 1e-12 <= value <= figure["high"] + 1e-12
+        assert shifts[rerun] >= abs(value - mean(hg)) - 1e-12 > 0
+
+
+def test_noise_has_no_best_k_and_is_no_better_than_chance():
+    hg = hn.Hypergraph(np.random.default_rng(1).random((50, 120)) < 0.15)
+    found = hn.fragility(hn.hg_stability, hg, k=[5, 6, 7], n_boot=4)
+    assert not found.survives
+    assert found.flips["finding"].str.startswith("The best is").any()
+    assert found.flips["finding"].str.contains("is dissolved|is doubtful").any()
+    assert any("not clearly above" in text for text in found.cautions)
+    assert "other collation" not in found.reruns["change"].tolist()
+    assert repr(found).startswith("FRAGILE")
+
+
+def test_a_ring_has_tied_eigenvalues():
+    ring = hn.Hypergraph(np.eye(12) + np.roll(np.eye(12), 1, axis=1))
+    found = hn.fragility(hn.hg_cluster, ring, k=2, seed=1)
+    assert "Eigenvalues 2 and 3" in found.cautions[0]
+    assert not found.survives
+
+
+def test_repeated_documents_are_counted(texts):
+    twice = [*texts["text"], *texts["text"][:3]]
+    tree = hn.corpus_clust(hn.corpus_dtm(twice))
+    for call in ((hn.hg_cluster, hn.text_hypergraph(twice), 3), (hn.corpus_clust, tree.dtm)):
+        assert any("3 of 63 documents" in text for text in hn.fragility(*call, repeats=1).cautions)
+
+
+def test_ties_in_iris_decide_only_the_finer_cuts(inputs):
+    iris = pd.read_csv(inputs / "tr_iris.csv").select_dtypes("number")
+    found = hn.fragility(hn.compute_inertia_ahc, iris)
+    lowest = found.reruns.groupby("group", sort=False)["ari"].min()
+    assert (lowest[:4] == 1).all()
+    assert (lowest[4:] < 1).all()
+    assert "Tied merges" in found.cautions[-1]
+
+
+def test_a_tie_between_unequal_heights_is_flagged():
+    assert "Tied merges" in hn.fragility(hn.inertia_table, [0, 1, 2], "complete", 2).cautions[0]
+    assert hn.fragility(hn.inertia_table, [0, 1, 3], "complete", 2).cautions == []
+
+
+@pytest.mark.parametrize(
+    ("form", "method"),
+    [
+        (np.asarray, {"clustermethod": hn.kmeansCBI, "k": 3, "runs": 20}),
+        (pd.DataFrame, {"clustermethod": hn.hclustCBI, "k": 3, "method": "average"}),
+        (hn.dist, {"clustermethod": hn.claraCBI, "k": 3}),
+        (lambda x: hn.dist(x).as_matrix(), {"clustermethod": hn.claraCBI, "k": 3, "diss": True}),
+        (np.ndarray.tolist, {"clustermethod": lambda x: np.digitize(x @ [1, -1], [-15, 15])}),
+    ],
+)
+def test_separate_blobs_survive_under_any_labels(blobs, form, method):
+    found = hn.fragility(hn.clusterboot, form(blobs), B=5, seed=1, repeats=2, **method)
+    assert found.survives
+    assert found.reruns["rerun"].nunique() == 7
+    assert (found.reruns[["ari", "worst_match"]] == 1).all(axis=None)
+    assert (found.cautions, found.chance) == ([], None)
+
+
+def test_figures_follow_their_cluster_when_labels_change(blobs):
+    lone = np.vstack([blobs, [[500, 500]]])
+    method = {"clustermethod": hn.hclustCBI, "k": 4, "method": "single", "scaling": False}
+    figures = hn.fragility(hn.clusterboot, lone[::-1], B=60, seed=1, **method).figures
+    assert figures["high"][0] < 0.85 < figures["low"][1:4].min()
+
+
+def test_a_rerun_that_fails_is_a_flip(blobs):
+    def picky(x):
+        if len(x) == len(blobs) and not np.array_equal(x, blobs):
+            raise hn.BadInput("Not my rows.")
+        return x[:, 0] > 15
+
+    found = hn.fragility(hn.clusterboot, blobs, B=3, clustermethod=picky, seed=1, repeats=1)
+    assert found.flips["rerun"].tolist() == ["shuffle 1", "noise 1"]
+    assert "Not my rows." in repr(found)
+
+
+@pytest.mark.parametrize("weights", ["idf", "by position"])
+def test_edge_weights_follow_their_hyperedges(weights):
+    words = hn.stop_words_en()
+    hg = hn.text_hypergraph(hn.demo_corpus(), "text", weight="tfidf", stop_words=words)
+    weights = weights if weights == "idf" else np.linspace(1, 9, len(hg.hyperedges)) ** 3
+    found = hn.fragility(hn.hg_cluster, hg, 6, edge_weights=weights, nstart=3, repeats=1)
+    assert found.reruns.set_index("rerun")["ari"]["noise 1"] == 1
+
+
+def test_the_temis_analysis(texts):
+    tree = hn.corpus_clust(hn.corpus_dtm([*texts["text"], "zzz"]))
+    found = hn.fragility(hn.create_clusters, tree, 3, repeats=2)
+    assert found.survives
+    assert found.reruns["change"].unique().tolist() == [KINDS[1], *KINDS[3:]]
+
+
+def test_json_and_junit():
+    found = hn.fragility(hn.inertia_table, [0, 1, 2, 3], max_clusters=3)
+    record = json.loads(found.to_json())
+    assert (record["survives"], len(record["reruns"])) == (False, 20)
+    assert record["figures"][0]["standard_error"] is None
+    cases = ElementTree.fromstring(found.to_junit()).findall(".//testcase[failure]")
+    assert {case.get("name") for case in cases} == set(found.flips["change"])
+
+
+def test_a_shuffle_keeps_degrees_sizes_and_each_hyperedges_values(themes):
+    cells, shuffled = themes.incidence.toarray(), shuffled_incidence(themes.incidence, 0).toarray()
+    assert_array_equal((shuffled > 0).sum(axis=1), (cells > 0).sum(axis=1))
+    assert_array_equal(np.sort(shuffled, axis=0), np.sort(cells, axis=0))
+    assert (shuffled * cells > 0).sum() < 0.15 * themes.incidence.nnz
+
+
+def test_shuffles_are_uniform():
+    one_each = sparse.csr_array(np.eye(3))
+    found = pd.Series([str(shuffled_incidence(one_each, seed).indices) for seed in range(600)])
+    assert found.nunique() == 6
+    assert found.value_counts().between(70, 130).all()
+
+
+def test_comparing_seeds_is_refused(hg):
+    with pytest.raises(hn.BadInput, match="leave `resample` out"):
+        hn.fragility(hn.hg_stability, hg, 3, resample="seeds")

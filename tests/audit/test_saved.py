@@ -1,0 +1,274 @@
+"""`verify` against results that R saved."""
+
+import hashlib
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hypernets_py as hn
+
+STUDY = {"k": range(2, 5), "n_boot": 10}
+BOOT = {"B": 8, "clustermethod": hn.kmeansCBI, "k": 4, "seed": 1}
+
+
+@pytest.fixture
+def clusters(saved):
+    return pd.read_csv(saved / "clusters.csv", dtype=str)
+
+
+@pytest.fixture
+def scores(saved):
+    return hn.read_table(saved / "stability_clusters.csv").reset_index(drop=True)
+
+
+def check_clusters(hg, against, **rules):
+    return hn.verify(hn.hg_cluster, hg, 3, seed=1, against=against, **rules)
+
+
+@pytest.mark.parametrize(("file", "n"), [("stability.rds", 21), ("stability_clusters.csv", 45)])
+def test_either_table_of_a_study_agrees(hg, saved, file, n):
+    check = hn.assert_matches_r(hn.hg_stability, hg, **STUDY, against=saved / file)
+    assert [stage.n_compared for stage in check.stages] == [n]
+
+
+@pytest.mark.parametrize(
+    ("file", "tables"),
+    [
+        ("clusterboot.RData", ["settings", "partition", "runs", "scores"]),
+        ("bootresult.csv", ["runs"]),
+        ("bootmean.csv", ["scores"]),
+    ],
+)
+def test_clusterboot_agrees_whole_or_in_part(arrests, saved, file, tables):
+    check = hn.assert_matches_r(hn.clusterboot, arrests, **BOOT, against=saved / file)
+    assert [stage.name for stage in check.stages] == tables
+    assert not hn.verify(hn.clusterboot, arrests, **BOOT | {"seed": 2}, against=saved / file)
+
+
+@pytest.mark.parametrize("function", [hn.compute_inertia_ahc, hn.inertia_table])
+def test_heldas_vector(arrests, saved, function):
+    assert hn.verify(function, arrests, against=saved / "inertia.rds")
+    assert not hn.verify(function, arrests, "single", against=saved / "inertia.rds")
+
+
+def test_tiny_figures_do_not_agree_for_being_tiny(arrests):
+    wrong = 2 * hn.compute_inertia_ahc(arrests * 1e-9)
+    assert not hn.verify(hn.compute_inertia_ahc, arrests * 1e-9, against=wrong)
+
+
+@pytest.mark.parametrize(("file", "n_tables"), [("description.rds", 4), ("terms.csv", 1)])
+def test_temis(texts, saved, file, n_tables):
+    tree = hn.corpus_clust(hn.corpus_dtm(texts[["doc", "text"]], column="text", id="doc"))
+    check = hn.assert_matches_r(hn.create_clusters, tree, 3, n_terms=4, against=saved / file)
+    assert (len(check.stages), check.notes) == (n_tables, [])
+    other = hn.verify(hn.create_clusters, tree, 4, n_terms=4, against=saved / file)
+    assert not other
+    assert "rounds Prob." in other.causes[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "settings"),
+    [
+        ("stability_c.rds", {"collation": "C"}),
+        ("stability_rounding.rds", {"sample_kind": "Rounding"}),
+        ("stability_c_rounding.rds", {"collation": "C", "sample_kind": "Rounding"}),
+    ],
+)
+def test_the_usual_suspects_are_named_and_their_remedy_works(hg, texts, saved, file, settings):
+    check = hn.verify(hn.hg_stability, hg, **STUDY, against=saved / file)
+    assert (check.agrees, check.reproduced_by) == (False, settings)
+    assert all(f'`{name}="{value}"`' in check.causes[0] for name, value in settings.items())
+
+    hg = hn.text_hypergraph(texts, "text", "doc", collation=settings.get("collation", "icu"))
+    study = STUDY | {"sample_kind": settings.get("sample_kind")}
+    assert hn.verify(hn.hg_stability, hg, **study, against=saved / file)
+    back = hn.verify(hn.hg_stability, hg, **study, against=saved / "stability.rds")
+    assert back.reproduced_by.keys() == settings.keys()
+
+
+@pytest.mark.parametrize("seed", [lambda: 1, lambda: hn.RRandom(1)])
+def test_an_old_clusterboot_is_diagnosed(arrests, saved, seed):
+    file = saved / "clusterboot_rounding.rds"
+    check = hn.verify(hn.clusterboot, arrests, **BOOT | {"seed": seed()}, against=file)
+    assert check.reproduced_by == {"sample_kind": "Rounding"}
+
+
+def test_another_seed_is_blamed_on_no_suspect(hg, saved):
+    check = hn.verify(hn.hg_stability, hg, **STUDY, seed=2, against=saved / "stability.rds")
+    assert (check.agrees, check.reproduced_by) == (False, None)
+    assert "do not reproduce it" in check.causes[0]
+
+
+def test_a_workspace_needs_a_name_only_if_several_results_fit(hg, saved):
+    check = hn.verify(hn.hg_stability, hg, **STUDY, against=saved / "workspace.RData")
+    assert (check.agrees, check.stages[0].n_compared) == (True, 21)
+    two = STUDY | {"against": saved / "two_results.RData"}
+    with pytest.raises(hn.BadInput, match="'by_cluster' with `against_name`"):
+        hn.verify(hn.hg_stability, hg, **two)
+    assert hn.verify(hn.hg_stability, hg, **two, against_name="by_cluster")
+
+
+def test_other_arguments_show_in_the_settings(arrests, saved):
+    check = hn.verify(
+        hn.clusterboot, arrests, **BOOT | {"B": 9}, against=saved / "clusterboot.RData"
+    )
+    difference = check.first_failure.difference
+    assert (difference.table, difference.python, difference.r) == ("settings", 9, 8)
+
+
+def test_a_documented_difference_is_mentioned(arrests, saved):
+    options = BOOT | {"multipleboot": True, "bscompare": False}
+    check = hn.verify(hn.clusterboot, arrests, **options, against=saved / "bootmean.csv")
+    assert "only two rows" in check.causes[0]
+
+
+def test_one_changed_label_fails(hg, clusters):
+    assert check_clusters(hg, clusters)
+    clusters.loc[7, "cluster"] = next(iter(set(clusters["cluster"]) - {clusters["cluster"][7]}))
+    check = check_clusters(hg, clusters, allow_relabelling=True)
+    difference = check.first_failure.difference
+    assert (difference.kind, difference.count) == ("value", 1)
+    assert repr(clusters["node"][7]) in difference.item
+    assert "1 of 60 moved" in difference.remark
+    with pytest.raises(AssertionError, match="DIFFERS"):
+        hn.assert_matches_r(hn.hg_cluster, hg, 3, seed=1, against=clusters)
+
+
+def test_relabelled_clusters_are_told_from_different_ones(hg, clusters):
+    swapped = clusters.replace({"Cluster 1": "Cluster 2", "Cluster 2": "Cluster 1"})
+    assert check_clusters(hg, swapped).first_failure.difference.kind == "relabelled"
+    assert check_clusters(hg, swapped, allow_relabelling=True)
+    for lossy in ("Cluster 2", None):
+        assert not check_clusters(hg, clusters.replace("Cluster 1", lossy), allow_relabelling=True)
+
+
+def test_relabelled_scores(hg, scores):
+    scores.loc[[2, 3], "cluster"] = ["Cluster 2", "Cluster 1"]
+    check = hn.verify(hn.hg_stability, hg, **STUDY, against=scores)
+    assert check.first_failure.difference.kind == "relabelled"
+    scores.loc[2, "jaccard"] += 0.01
+    check = hn.verify(hn.hg_stability, hg, **STUDY, against=scores)
+    assert check.first_failure.difference.kind == "value"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda table: table[::-1],
+        lambda table: table.assign(cluster=table["cluster"].str[-1].astype(int)),
+        lambda table: table.set_index("node")["cluster"][::-1],
+        lambda table: table["cluster"].tolist(),
+        lambda table: table.assign(year=2020),
+    ],
+)
+def test_the_same_clusters_in_other_forms(hg, clusters, form):
+    assert check_clusters(hg, form(clusters))
+
+
+def test_ids_in_a_csv_file_stay_text(tmp_path):
+    hg = hn.Hypergraph([[1, 0, 0], [1, 1, 0], [0, 1, 1], [0, 0, 1]], ["1.0", "1e5", "2.50", "3"])
+    hn.hg_cluster(hg, 2, seed=1).to_csv(tmp_path / "saved.csv", index=False)
+    assert hn.verify(hn.hg_cluster, hg, 2, seed=1, against=tmp_path / "saved.csv")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda table: table[1:],
+        lambda table: table[:0],
+        lambda table: pd.concat([table, table[:1]]),
+        lambda table: table.assign(node="x" + table["node"]),
+        lambda table: table[["cluster"]][:-1],
+        lambda table: pd.concat([table, table[:1]])[["cluster"]],
+    ],
+)
+def test_missing_and_extra_rows_differ(hg, clusters, damage):
+    assert check_clusters(hg, damage(clusters)).first_failure.difference.kind == "rows"
+
+
+@pytest.mark.parametrize("columns", [[], ["k"], ["k", "cluster", "n_runs"]])
+def test_nothing_to_compare_is_never_agreement(hg, scores, columns):
+    with pytest.raises(hn.BadInput, match="Nothing in `against` can be compared"):
+        hn.verify(hn.hg_stability, hg, **STUDY, against=scores[columns].assign(other=0.5))
+    assert not hn.Verification("hg_stability", "nothing", [], [], None, [], {})
+
+
+def test_missing_numbers_do_not_agree(hg, scores):
+    assert not hn.verify(hn.hg_stability, hg, **STUDY, against=scores.assign(jaccard=np.nan))
+
+
+def test_rounded_figures_are_recognised(hg, scores):
+    check = hn.verify(hn.hg_stability, hg, **STUDY, against=scores.round(3))
+    assert "rounded to 3 decimals" in check.first_failure.detail
+    assert 0 < check.first_failure.difference.size <= 5e-4
+    assert hn.verify(hn.hg_stability, hg, **STUDY, against=scores.round(3), tolerance=1e-3)
+    counts = scores.assign(size=scores["size"] + 1)
+    assert not hn.verify(hn.hg_stability, hg, **STUDY, against=counts, tolerance=0.5)
+
+
+def test_a_generator_is_left_where_it_stood(arrests, saved):
+    seed = hn.RRandom(1)
+    assert hn.verify(
+        hn.clusterboot, arrests, **BOOT | {"seed": seed}, against=saved / "bootmean.csv"
+    )
+    assert seed.runif(1) == hn.RRandom(1).runif(1)
+
+
+def test_json_and_junit_carry_the_record(hg, saved, tmp_path):
+    file = saved / "stability_c.rds"
+    check = hn.verify(hn.hg_stability, hg, **STUDY, against=file)
+    check.to_json(tmp_path / "a.json")
+    record = json.loads((tmp_path / "a.json").read_text(), parse_constant=pytest.fail)
+    assert (record["agrees"], record["reproduced_by"]) == (False, {"collation": "C"})
+    assert record["files"] == {str(file): hashlib.sha256(file.read_bytes()).hexdigest()}
+    assert record["versions"]["NumPy"] == np.__version__
+    building, study, _ = (call["settings"] for call in record["calls"])
+    assert (building["collation"], building["max_words"]) == ("icu", "Inf")
+    assert (study["k"], study["nstart"], study["sample_kind"]) == ([2, 3, 4], 25, "Rejection")
+
+    suite = ElementTree.fromstring(check.to_junit())[0]
+    assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
+    assert "LC_COLLATE=C" in suite.find("testcase/failure").get("message")
+    assert suite.find("properties/*[@name='input_sha256']").get("value") == record["input_sha256"]
+    with pytest.raises(hn.BadInput, match="is an input"):
+        check.to_json(file)
+
+
+def test_the_hash_follows_the_input(texts, clusters):
+    def digest(table):
+        hg = hn.text_hypergraph(table, "text", "doc")
+        return check_clusters(hg, clusters).provenance["input_sha256"]
+
+    assert digest(texts) == digest(texts.astype(object))
+    assert digest(texts) != digest(texts.assign(text=texts["text"] + "!"))
+
+
+def test_users_text_stays_text_in_every_output(hg, clusters):
+    clusters.loc[0, "cluster"] = "]]><b>\x1b[2J\ufffe"
+    check = check_clusters(hg, clusters)
+    assert "\x1b" not in repr(check)
+    assert "<b>" not in check._repr_html_()
+    assert "]]><b>" in ElementTree.fromstring(check.to_junit()).find(".//failure").text
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda hg: hn.verify(hn.hg_cluster(hg, 3), hg), "Give the analysis itself"),
+        (lambda hg: hn.verify(hn.kmeans, hg), "It can be hg_stability"),
+        (lambda hg: hn.verify(hn.hg_cluster, hg), "missing a required argument"),
+        (lambda hg: hn.verify(hn.hg_cluster, hg, k=1), "`k` must be at least 2"),
+        (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, timeout=0), "`timeout`"),
+        (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, against="gone.rds"), "gone.rds"),
+        (
+            lambda hg: hn.verify(hn.clusterboot, hg, clustermethod=hn.hypergraphCBI, k=3),
+            "R has no `clustermethod`",
+        ),
+    ],
+)
+def test_bad_input(hg, call, message):
+    with pytest.raises(hn.BadInput, match=message):
+        call(hg)
