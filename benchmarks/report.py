@@ -23,25 +23,25 @@ DRAWING = (
 )
 R_ANALYSIS = """
     hg <- text_hypergraph(read.csv(file), column = "text", id = "doc")
-    hg_stability(hg, k = 2:8, n_boot = 20)
+    hg_stability(hg, k = 2:8, n_boot = n_boot)
 """
 
 
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        yield from _reports(Path(folder), hn.demo_corpus())
-        yield from _reports(Path(folder), corpus(8_000))
+        yield from _reports(Path(folder), hn.demo_corpus(), r_subsamples=100)
+        yield from _reports(Path(folder), corpus(8_000), r_subsamples=20)
     yield from _plots(hn.demo_corpus(), k=4)
     yield from _plots(corpus(8_000), k=15)
 
 
-def _reports(folder: Path, table: pd.DataFrame) -> Iterator[Row]:
+def _reports(folder: Path, table: pd.DataFrame, r_subsamples: int) -> Iterator[Row]:
     """A report with the default 100 subsamples, against R's table of stability alone."""
     file, out, size = folder / "corpus.csv", folder / "report.html", f"{len(table):,} texts"
     table.to_csv(file, index=False)
     live_r().load("hypernets")
-    theirs = r_seconds(R_ANALYSIS, file=str(file))
-    peer = "R, the table alone with 20 subsamples"
+    theirs = r_seconds(R_ANALYSIS, file=str(file), n_boot=r_subsamples)
+    peer = f"R, the table alone with {r_subsamples} subsamples"
     ours = seconds(lambda: hn.report(file, out, column="text", id="doc"))
     yield Row("`report`", size, ours, peer, theirs)
     ours = command_seconds("report", file, "--column", "text", "--id", "doc", "--out", out)
