@@ -342,3 +342,11 @@ def test_jitter_and_noise_on_larger_tables(r, n, p, digits):
     x = np.random.default_rng(p).normal(size=(n, p)).round(digits)
     options = {"clustermethod": "kmeansCBI", "k": 5, "B": 2, "seed": p}
     compare_clusterboot(r, x, ["jitter", "noise", "bojit"], **options)
+
+
+@given(GENERATORS, SEEDS)
+def test_jitter_where_different_rows_project_to_one_value(r, rng, seed):
+    column = rng.normal(size=rng.integers(24, 80))
+    x = np.column_stack([column, column[::-1], (column + column[::-1]) ** 2][: pick(rng, 2, 3)])
+    options = {"clustermethod": "claraCBI", "k": 8, "B": 3, "jittertuning": 0.5}
+    compare_clusterboot(r, x, ["jitter"], seed=seed, **options)

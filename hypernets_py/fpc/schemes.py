@@ -107,8 +107,9 @@ class Sampler:
     def _jitter_shape(self) -> tuple[Floats, Floats]:
         """The directions of the jitter as columns, and its standard deviation along each."""
         axes = self._principal_axes[1]
-        # Transposed as in R, so that BLAS rounds alike: rounding decides which gaps are 0.
-        projected = axes.T.copy() @ self.points.T.copy()
+        # The inverse is the transpose but for rounding, which decides which gaps are 0. This form
+        # and layout round as R does.
+        projected = np.linalg.inv(axes.T).T.copy() @ self.points.T.copy()
         spreads = np.zeros(len(axes))
         for axis, gaps in enumerate(np.diff(np.sort(projected))):
             if gaps.any():
