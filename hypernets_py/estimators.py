@@ -25,7 +25,8 @@ from .hypergraph.structure import Hypergraph, as_incidence
 from .hypergraph.symnmf import restart_streams, symnmf
 from .rbase.kmeans import kmeans
 from .rbase.random import LARGEST_SEED, RRandom, Seed, as_generator
-from .runtime.threads import single_threaded_blas, worker_count
+from .runtime.blas import single_threaded_blas
+from .runtime.threads import worker_count
 
 RandomState = Seed | np.random.RandomState | np.random.Generator
 

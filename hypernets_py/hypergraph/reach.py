@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..checks import Bools, Floats, Ints
+from ..runtime import lanes
 from ..runtime.kernels import hot_kernel, kernel
+from ..runtime.lanes import WIDTH
 from ..runtime.threads import checkpoint, thread_map, worker_count
 from .walk import Indices, index_arrays
 
-_WORDS = 8
-_AT_ONCE = 64 * _WORDS
+_AT_ONCE = 64 * WIDTH
 _MOST_THREADS = 4  # Each has a copy of the bits.
 _SWEEPS = 3
+_PUSH_COST = 4  # Per link, against a pull.
 
 _Bits = NDArray[np.uint64]
 
@@ -28,7 +30,7 @@ class _Side(NamedTuple):
     indptr: Ints
     indices: Indices
     bits: _Bits
-    front: Ints  # Starts with the items that have any bit.
+    front: Ints  # Starts with the items that may have a bit.
     in_front: Bools
 
 
@@ -46,8 +48,7 @@ def neighbour_counts(incidence: csr_array) -> Ints:
             _start(nodes, sources, sources - first)
             met = nodes.front[: _hop(nodes, edges, len(sources))]
             # Meeting is mutual, so each node counts the searches that reached it.
-            counts[met] += np.bitwise_count(nodes.bits[met]).sum(axis=1, dtype=np.int64)
-            nodes.bits[met] = 0
+            _count_and_clear(nodes.bits, met, counts)
         return counts
 
     return np.sum(thread_map(count, range(n_parts)), axis=0) - (np.diff(incidence.indptr) > 0)
@@ -97,8 +98,8 @@ def _by_component(nodes: Ints, labels: Ints, keys: Ints | Floats) -> tuple[Ints,
 
 def _side(links: csr_array) -> _Side:
     n = links.shape[0]
-    bits = np.zeros((n, _WORDS), np.uint64)
-    return _Side(*index_arrays(links), bits, np.empty(n + 1, np.int64), np.zeros(n, bool))
+    bits = lanes.aligned_zeros(n * WIDTH).view(np.uint64).reshape(n, WIDTH)
+    return _Side(*index_arrays(links), bits, np.empty(n, np.int64), np.zeros(n, bool))
 
 
 def _start(nodes: _Side, sources: Ints, slots: Ints) -> None:
@@ -107,32 +108,50 @@ def _start(nodes: _Side, sources: Ints, slots: Ints) -> None:
 
 
 @hot_kernel
-def _hand_over(giver: _Side, taker: _Side, n_giving: int) -> int:
-    """Move the bits of one side's front along its links. Returns the size of the other's front."""
-    n_taking, bits = 0, taker.bits
+def _push(giver: _Side, taker: _Side, n_giving: int) -> int:
+    """Copy the bits of one side's front along its links. Returns the size of the other's front."""
+    n_taking = 0
     for place in range(n_giving):
-        item = np.uint64(giver.front[place])
-        given = giver.bits[item]
-        b0, b1, b2, b3 = given[0], given[1], given[2], given[3]  # Held in registers.
-        b4, b5, b6, b7 = given[4], given[5], given[6], given[7]
-        for cell in range(
-            np.uint64(giver.indptr[item]), np.uint64(giver.indptr[item + np.uint64(1)])
-        ):
+        item = giver.front[place]
+        given = lanes.load(giver.bits, item * WIDTH)
+        for cell in range(np.uint64(giver.indptr[item]), np.uint64(giver.indptr[item + 1])):
             other = giver.indices[cell]
             if not taker.in_front[other]:
                 taker.in_front[other], taker.front[n_taking] = True, other
                 n_taking += 1
-            for word, value in enumerate((b0, b1, b2, b3, b4, b5, b6, b7)):
-                bits[other, word] |= value
-        for word in range(_WORDS):
-            given[word] = 0
+            lanes.store(taker.bits, other * WIDTH, lanes.load(taker.bits, other * WIDTH) | given)
     for place in range(n_taking):
         taker.in_front[taker.front[place]] = False
     return n_taking
 
 
+@hot_kernel
+def _pull(giver: _Side, taker: _Side) -> int:
+    """`_push` from the other end. It visits every link, but writes each item only once."""
+    for item in range(len(taker.bits)):
+        taken = lanes.spread(np.uint64(0))
+        for cell in range(np.uint64(taker.indptr[item]), np.uint64(taker.indptr[item + 1])):
+            taken = taken | lanes.load(giver.bits, taker.indices[cell] * WIDTH)
+        lanes.store(taker.bits, item * WIDTH, taken)
+        taker.front[item] = item
+    return len(taker.bits)
+
+
+@kernel
+def _hand_over(giver: _Side, taker: _Side, n_giving: int) -> int:
+    n_links = 0
+    for place in range(n_giving):
+        n_links += giver.indptr[giver.front[place] + 1] - giver.indptr[giver.front[place]]
+    is_wide = n_links * _PUSH_COST > giver.indices.size + _PUSH_COST * len(taker.bits)
+    n_taking = _pull(giver, taker) if is_wide else _push(giver, taker, n_giving)
+    for place in range(n_giving):
+        lanes.store(giver.bits, giver.front[place] * WIDTH, lanes.spread(np.uint64(0)))
+    return n_taking
+
+
 @kernel
 def _hop(nodes: _Side, edges: _Side, n_front: int) -> int:
+    """Move the searches from the nodes in front to their neighbours, which become the front."""
     return _hand_over(edges, nodes, _hand_over(nodes, edges, n_front))
 
 
@@ -144,10 +163,22 @@ def _search(nodes: _Side, edges: _Side, n_front: int, seen: _Bits, depths: Ints)
         n_met, n_front, depth = _hop(nodes, edges, n_front), 0, depth + 1
         for place in range(n_met):
             node, news = nodes.front[place], np.uint64(0)
-            for word in range(_WORDS):
+            for word in range(WIDTH):
                 nodes.bits[node, word] &= ~seen[node, word]
                 seen[node, word] |= nodes.bits[node, word]
                 news |= nodes.bits[node, word]
             if news:
                 nodes.front[n_front], depths[node] = node, depth
                 n_front += 1
+
+
+@kernel
+def _count_and_clear(bits: _Bits, items: Ints, counts: Ints) -> None:
+    for item in items:
+        for word in range(WIDTH):
+            left, n_set = bits[item, word], 0
+            while left:  # LLVM turns this loop into the processor's bit count.
+                left &= left - np.uint64(1)
+                n_set += 1
+            counts[item] += n_set
+            bits[item, word] = 0

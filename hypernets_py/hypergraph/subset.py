@@ -133,11 +133,11 @@ def _text_layer(
     columns: Bools,
 ) -> TextLayer:
     if text.counts is not None:
-        text = dataclasses.replace(text, counts=_cut(text.counts, rows, columns))
-        assert text.counts is not None
+        counts = _cut(text.counts, rows, columns)
+        text = dataclasses.replace(text, counts=counts)
         if text.node_kind == "doc":
-            return _recounted(text, text.counts, nodes, edges)
-        return _recounted(text, text.counts.T.tocsr(), edges, nodes)
+            return _recounted(text, counts, nodes, edges)
+        return _recounted(text, counts.T.tocsr(), edges, nodes)
     if text.sentences is not None:
         sentences = _rows_named(text.sentences, "edge", edges)
         owners, docs = pd.factorize(sentences["doc"])

@@ -11,8 +11,8 @@ from ..hypergraph.laplacian import checked_similarity
 from ..hypergraph.structure import Hypergraph
 from ..hypergraph.walk import Walk, times_columns
 from ..rbase.unported import refuse_unported
+from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
-from ..runtime.threads import single_threaded_blas
 from .labels import as_topics
 
 _RESIDUAL = 1e-15

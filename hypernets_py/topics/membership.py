@@ -12,8 +12,8 @@ from ..hypergraph.spectral import embedding
 from ..hypergraph.spectrum import smallest
 from ..hypergraph.structure import Hypergraph
 from ..rbase.unported import refuse_unported
+from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
-from ..runtime.threads import single_threaded_blas
 from .labels import as_topics
 
 _AT_CENTRE = 2.0**-52

@@ -80,12 +80,12 @@ def hg_topic_quality(
     by_share = choice("sort_by", sort_by, ("probability", "share")) == "share"
     frexw = number("frexw", frexw, 0, 1, "()")
 
-    sizes: Any = pd.NA
     exclusive: Any = np.nan
     within = None
     if clusters is None:
         _require_no_clusters_needed(words, coherence, exclusivity)
         names, tops = _given_words(hg, words, n_words)
+        sizes = pd.array([None] * len(names), "Int64")
     else:
         topics = as_topics(hg, clusters)
         tally, tokens = tally_words(topics, counts), topic_sums(topics, counts).data
@@ -102,7 +102,7 @@ def hg_topic_quality(
     return pd.DataFrame(
         {
             "topic": names,
-            "size": pd.array([sizes] * len(names), "Int64") if sizes is pd.NA else sizes,
+            "size": sizes,
             "n_words": [len(top) for top in tops],
             "coherence": _coherences(coherence, counts, tops, within),
             "exclusivity": exclusive,
@@ -198,7 +198,7 @@ def _exclusivities(
 ) -> list[float]:
     beta = tokens / np.bincount(tally.topic, tokens)[tally.topic]
     own = shares(tally, beta if type == "frex" else tokens)
-    spans, n_used = tally.spans(), np.count_nonzero(np.bincount(tally.word))
+    spans, n_used = tally.spans(), int(np.count_nonzero(np.bincount(tally.word)))
     values = []
     for place, top in zip(places, tops, strict=True):
         span = spans[place]
