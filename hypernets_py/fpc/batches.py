@@ -11,8 +11,9 @@ from ..errors import HypernetsError, warn
 from ..rbase.random import RRandom
 from ..resampling.parallel import map_runs
 from ..resampling.progress import progress_bar
+from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import available_memory
-from ..runtime.threads import single_threaded_blas, thread_map, worker_count
+from ..runtime.threads import thread_map, worker_count
 from .method import Method, Note, row_count
 
 _BATCH_BYTES = 32 << 20
