@@ -1,5 +1,6 @@
 """Audit tools."""
 
+import shlex
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -73,7 +74,7 @@ def _on_texts(folder: Path, texts: pd.DataFrame) -> Iterator[Row]:
     yield Row("`verify` in live R", size, ours, "`Rscript` alone", whole, floor=R_BOUND)
 
     texts.to_csv(file, index=False)
-    options = ["--id", "doc", "--stop-words", "en", "--min-count", "2", "--k", "2:5", "--n-boot", "10"]
+    options = shlex.split("--id doc --stop-words en --min-count 2 --k 2:5 --n-boot 10")
     ours = command_seconds("verify", "--against", saved, "stability", file, *options)
     yield Row("`verify --against`, the command", size, ours, "`Rscript`", whole, floor=START_UP)
 

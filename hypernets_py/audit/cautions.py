@@ -44,7 +44,8 @@ def repeated_rows(data: Any) -> Iterator[str]:
         if n_pairs := np.count_nonzero(data.values == 0):
             yield f"Rows are repeated: {n_pairs:,} of the distances are 0."
     elif issparse(data):
-        marks = (data @ np.random.default_rng(0).random(data.shape[1]))[np.diff(data.indptr) > 0]
+        marks = data @ np.random.default_rng(0).random(data.shape[1])
+        marks = marks[marks != 0]  # Empty documents are skipped.
         yield from _repeats(len(marks) - len(np.unique(marks)), data.shape[0], "documents")
     else:
         table = pd.DataFrame(data)

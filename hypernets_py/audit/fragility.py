@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import Ints, whole
-from ..errors import HypernetsError
+from ..errors import HypernetsError, withheld
 from ..hypergraph.connectivity import component_labels
 from ..resampling.concordance import adjusted_rand, cross_table
 from ..resampling.jaccard import RECOVERED, best_matches
@@ -16,7 +16,6 @@ from .analyses import describe
 from .analyses.base import Analysis, Figure, Outcome
 from .chance import shuffled_incidence
 from .provenance import provenance
-from .quiet import withheld
 from .robustness import Fragility
 from .variations import Variation, on_cells, variations
 

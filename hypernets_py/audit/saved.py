@@ -11,6 +11,7 @@ import pandas as pd
 from ..checks import listing
 from ..errors import BadInput
 from ..fpc.result import Clusterboot
+from ..rbase.coerce import as_text
 from ..rbase.hclust import Hclust
 from ..readers.r_files import is_r_data, load_object
 from ..readers.source import read_bytes, reading
@@ -72,7 +73,7 @@ def compare_saved(
         pair, difference = min(found, key=lambda one: one[1] is not None)
         checks.append(judged(pair.name, n_values(pair.ours), [difference], allow_relabelling))
         if lacking := forms[pair.name].columns.difference(pair.ours.columns, sort=False).tolist():
-            notes.append(f"The saved {pair.name} lack {listing(lacking, 10)}.")
+            notes.append(f"Absent from the saved {pair.name}: {listing(lacking, 10)}.")
         if unused := pair.theirs.columns.difference([*pair.ours.index.names, *pair.ours]).tolist():
             notes.append(f"Not compared, in the saved {pair.name}: {listing(unused, 10)}.")
     if not checks:
@@ -93,7 +94,7 @@ def _parts(saved: Any, forms: Tables, title: str = "result") -> Iterator[tuple[s
     elif isinstance(saved, Mapping):
         for name, part in saved.items():
             yield from _parts(part, forms, str(name))
-    elif isinstance(saved, pd.DataFrame):
+    elif isinstance(saved, pd.DataFrame) and saved.columns.is_unique:
         yield title, saved
     elif isinstance(saved, pd.Series):
         yield title, saved.to_frame("x")
@@ -149,20 +150,23 @@ def _paired(name: str, ours: pd.DataFrame, table: pd.DataFrame) -> _Pair:
     theirs = table.rename(columns=free)
     ours = ours[[column for column in ours if column in theirs.columns]]
     absent = [key for key in ours.index.names if key not in theirs.columns]
-    if absent and absent[-1] in ("node", "doc") and _has_names(theirs, ours, absent[-1]):
-        theirs = theirs.assign(**{absent.pop(): theirs.index})
+    if absent and absent[-1] in ("node", "doc"):
+        theirs = _with_ids(theirs, ours, absent[-1])
+        absent = [key for key in absent if key not in theirs.columns]
     # Without keys, rows are taken in order. Those beyond ours then get no key, and match nothing.
     keys = ours.index.to_frame(index=False)[absent].reindex(range(len(theirs)))
     return _Pair(name, ours, pd.concat([keys, theirs.reset_index(drop=True)], axis=1))
 
 
-def _has_names(table: pd.DataFrame, ours: pd.DataFrame, key: str) -> bool:
-    """Whether the row names of `table` are ids, and not the numbers that R gives by default."""
-    names = table.index.astype(str)
-    is_default = names.tolist() == [str(row) for row in range(1, len(table) + 1)]
-    return not (is_default or isinstance(table.index, pd.RangeIndex)) and (
-        names.isin(ours.index.get_level_values(key)).any()
-    )
+def _with_ids(table: pd.DataFrame, ours: pd.DataFrame, key: str) -> pd.DataFrame:
+    """`table` with the column `key`, if its row names or another column hold most of our ids."""
+    ids, spare = ours.index.get_level_values(key), table.columns.difference(ours.columns, False)
+    for name in spare:
+        if ids.isin(as_text(table[name])).mean() > 0.5:
+            return table.rename(columns={name: key})
+    names = as_text(table.index)
+    is_numbered = names in (as_text(range(start, start + len(table))) for start in (0, 1))
+    return table if is_numbered or not ids.isin(names).any() else table.assign(**{key: names})
 
 
 def _r_name(name: str) -> str:

@@ -43,7 +43,8 @@ def r_script(
         The analysis and its arguments, as for `verify`.
     out : path
         The script, which must end in ``.R``. ``analysis.R`` comes with ``analysis-data.rds``
-        and, for when the real package is missing, ``analysis-reference.R``.
+        and, for when the real package is missing, ``analysis-reference.R``. Only the files of an
+        earlier script are written over.
 
     Returns
     -------
@@ -70,7 +71,11 @@ def write_script(analysis: Analysis, out: FilePath, inputs: Any = ()) -> list[Pa
     if script.suffix.lower() != ".r":
         raise BadInput(f"`out` must end in .R, not {script.name!r}.")
     data, reference = (script.with_name(script.stem + end) for end in ("-data.rds", "-reference.R"))
-    check_output(data, inputs)
+    template = resources.files(__package__).joinpath("script_template.R").read_text("utf-8")
+    taken = [path for path in (script, data, reference) if check_output(path, inputs).exists()]
+    opening = template.partition("{")[0].encode()
+    if taken and not (script.is_file() and script.read_bytes().startswith(opening)):
+        raise BadInput(f"{taken[0]} is not from an earlier script and would be lost; change `out`.")
     analysis = analysis.for_r()
     code, stage = r_code(analysis.call, MOST_SPELLED), analysis.result_stage()
     tolerance = Tolerance(is_iterative=analysis.is_iterative)
@@ -79,7 +84,6 @@ def write_script(analysis: Analysis, out: FilePath, inputs: Any = ()) -> list[Pa
         "python": {name: r_table(table.reset_index()) for name, table in stage.ours.items()},
         "allowed": {name: _allowed(table, tolerance) for name, table in stage.ours.items()},
     }
-    template = resources.files(__package__).joinpath("script_template.R").read_text("utf-8")
     text = template.format(
         analysis=analysis.name,
         version=__version__,
@@ -93,12 +97,12 @@ def write_script(analysis: Analysis, out: FilePath, inputs: Any = ()) -> list[Pa
         data_file=r_string(data.name),
         inputs="\n".join(f"{name} <- saved$inputs${name}" for name in code.values),
         code=code,
-        tables=",\n".join(f"  {name} = {expression}" for name, expression in stage.r.items()),
+        tables=",\n".join(f"  {r_string(name)} = {in_r}" for name, in_r in stage.r.items()),
     )
     files: dict[Path, str | bytes] = {script: text, data: rds_bytes(saved)}
     if analysis.stand_in != "never":
         sources = sorted(reference_folder().glob(f"{analysis.package}*.R"))
-        files[check_output(reference, inputs)] = b"\n".join(map(Path.read_bytes, sources))
+        files[reference] = b"\n".join(map(Path.read_bytes, sources))
     for path in reversed(files):  # The script last, so that it never lacks its data.
         write_file(path, files[path], inputs)
     return list(files)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 from ..calls import Call
 from ..checks import Floats, Ints
@@ -87,6 +87,8 @@ def _shuffled(call: Call, order: Ints) -> Call:
         return chain.on_data(chain.changed(call, meta=None), chain.on_data(data.call, dtm).run())
     if isinstance(data, Dist | pd.DataFrame | pd.Series):
         return chain.on_data(call, data.take(order))
+    if issparse(data):
+        return chain.on_data(call, csr_array(data)[order])
     rows = pd.DataFrame(data).take(order) if isinstance(data, dict) else np.asarray(data)[order]
     return chain.on_data(call, rows)
 
@@ -107,6 +109,10 @@ def _noisy(call: Call, seed: int) -> Call | None:
         return chain.on_data(call, tree)
     if isinstance(data, Dist):
         return chain.on_data(call, dataclasses.replace(data, values=with_noise(data.values, seed)))
+    if issparse(data):
+        cells = csr_array(data, dtype=float, copy=True)
+        cells.data = with_noise(cells.data, seed)
+        return chain.on_data(call, cells)
     table = pd.DataFrame(data)
     if any(dtype.kind not in "biuf" for dtype in table.dtypes):
         return None

@@ -4,14 +4,14 @@ import itertools
 import os
 from typing import Any
 
+from ..calls import Call
 from ..checks import flag, number
-from ..errors import HypernetsError
+from ..errors import HypernetsError, withheld
 from . import chain
 from .analyses import describe
 from .analyses.base import Analysis
 from .compare import TOLERANCE, Tolerance
 from .provenance import file_hashes, provenance
-from .quiet import withheld
 from .verification import Verification
 
 _SUSPECTS = {
@@ -82,7 +82,8 @@ def verify(
     timeout = number("timeout", timeout, 0, ends="(]")
     with withheld() as warned:
         if against is None:
-            check = _live(analysis, timeout, *rules)
+            given, analysis = analysis.call, analysis.for_r()
+            check = _live(analysis, given, timeout, *rules)
         else:
             check = _saved(analysis, against, against_name, *rules)
         check.notes.extend(dict.fromkeys(map(str, warned)))
@@ -115,17 +116,16 @@ def assert_matches_r(function: Any, /, *values: Any, **arguments: Any) -> Verifi
     return check
 
 
-def _live(analysis: Analysis, timeout: float, *rules: Any) -> Verification:
+def _live(analysis: Analysis, given: Call, timeout: float, *rules: Any) -> Verification:
     from .live import witness
     from .r_process import RProcess
 
-    in_r = analysis.for_r()
     with RProcess() as r:
-        name, checks, cause, versions = witness(in_r, r, timeout, *rules)
-    record = provenance(analysis.call)
+        name, checks, cause, versions = witness(analysis, r, timeout, *rules)
+    record = provenance(given)
     record["versions"] |= versions
     causes = [] if cause is None else [cause]
-    return Verification(analysis.name, name, checks, causes, None, list(in_r.notes), record)
+    return Verification(analysis.name, name, checks, causes, None, analysis.notes, record)
 
 
 def _saved(analysis: Analysis, against: Any, name: str | None, *rules: Any) -> Verification:

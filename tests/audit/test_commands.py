@@ -70,6 +70,14 @@ def test_fragility_and_r_script_of_each_analysis(command, analysis):
     assert (status, out.split()[:2]) == (0, ["again.R", "again-data.rds"])
 
 
+def test_a_script_replaces_only_an_earlier_one(command):
+    assert [command("r-script inertia arrests.csv")[0] for _ in range(2)] == [0, 0]
+    Path("analysis.R").write_text("# My own work\n")
+    status, _, err = command("r-script inertia arrests.csv")
+    assert (status, Path("analysis.R").read_text()) == (2, "# My own work\n")
+    assert "would be lost" in err
+
+
 def test_strict_fragility_fails_on_a_flip(command):
     assert command(f"fragility {BOOT}")[0] == 0
     assert command(f"fragility --strict {BOOT}")[0] == 1

@@ -13,6 +13,10 @@ from hypernets_py.audit.chance import shuffled_incidence
 KINDS = ["other seeds", "other collation", "other sampler", "shuffled rows", "rounding noise"]
 
 
+def by_quadrant(x):
+    return np.digitize(x @ np.array([1, -1]), [-15, 15])
+
+
 @pytest.fixture
 def blobs():
     return np.random.default_rng(0).normal(size=(45, 2)) + 30 * np.eye(3, 2).repeat(15, axis=0)
@@ -106,7 +110,8 @@ def test_a_tie_between_unequal_heights_is_flagged():
         (pd.DataFrame, {"clustermethod": hn.hclustCBI, "k": 3, "method": "average"}),
         (hn.dist, {"clustermethod": hn.claraCBI, "k": 3}),
         (lambda x: hn.dist(x).as_matrix(), {"clustermethod": hn.claraCBI, "k": 3, "diss": True}),
-        (np.ndarray.tolist, {"clustermethod": lambda x: np.digitize(x @ [1, -1], [-15, 15])}),
+        (sparse.csr_array, {"clustermethod": by_quadrant, "datatomatrix": False}),
+        (np.ndarray.tolist, {"clustermethod": by_quadrant}),
     ],
 )
 def test_separate_blobs_survive_under_any_labels(blobs, form, method):
@@ -172,6 +177,11 @@ def test_shuffles_are_uniform():
     found = pd.Series([str(shuffled_incidence(one_each, seed).indices) for seed in range(600)])
     assert found.nunique() == 6
     assert found.value_counts().between(70, 130).all()
+
+
+def test_a_study_that_scored_nothing_does_not_survive():
+    with pytest.raises(hn.Disconnected, match="Every subsample"):
+        hn.fragility(hn.hg_stability, hn.Hypergraph(np.eye(30) + np.eye(30, k=1)), 2, n_boot=3)
 
 
 def test_comparing_seeds_is_refused(hg):

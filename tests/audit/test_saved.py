@@ -161,6 +161,7 @@ def test_relabelled_scores(hg, scores):
         lambda table: table.assign(cluster=table["cluster"].str[-1].astype(int)),
         lambda table: table.set_index("node")["cluster"][::-1],
         lambda table: table["cluster"].tolist(),
+        lambda table: table.rename(columns={"node": "id"})[::-1],
         lambda table: table.assign(year=2020),
     ],
 )
@@ -261,6 +262,8 @@ def test_users_text_stays_text_in_every_output(hg, clusters):
         (lambda hg: hn.verify(hn.kmeans, hg), "It can be hg_stability"),
         (lambda hg: hn.verify(hn.hg_cluster, hg), "missing a required argument"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=1), "`k` must be at least 2"),
+        (lambda hg: hn.verify(hn.hg_stability, hg, 3, what="z"), "`what` must be"),
+        (lambda hg: hn.verify(hn.inertia_table, object()), "numeric table"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, timeout=0), "`timeout`"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, against="gone.rds"), "gone.rds"),
         (

@@ -10,12 +10,15 @@ import pandas as pd
 
 from ...calls import Call
 from ...checks import Floats, Ints
+from ...errors import Disconnected
 from ...resampling.jaccard import DISSOLVED, RECOVERED
 from .. import chain
 from ..r_code import RCode
 
 # A table's index says what each row is about, and its columns hold what is compared.
 Tables = dict[str, pd.DataFrame]
+# How r_reference is used: never, where the package is missing, beside it, or in its place.
+StandIn = Literal["never", "fallback", "beside", "only"]
 
 
 class Stage(NamedTuple):
@@ -52,8 +55,7 @@ class Analysis(ABC):
     """One call, described for `verify`, `fragility` and `r_script`."""
 
     package: str
-    # How r_reference is used: never, where the package is missing, beside it, or in its place.
-    stand_in: Literal["never", "fallback", "beside", "only"]
+    stand_in: StandIn
     r_setup = ""  # Run before the stages, in live R only.
     last_stage = "scores"
     last_cause: str
@@ -142,13 +144,11 @@ def jaccard_figures(
     """The mean index of each cluster and of them all, from a clusters-by-runs matrix."""
     scored = jaccard[:, ~np.isnan(jaccard[0])]
     errors, n_runs = np.full(len(means) + 1, np.nan), scored.shape[1]
+    if n_runs == 0:
+        raise Disconnected("Every subsample is disconnected, so no stability can be measured.")
     if n_runs > 1:
         errors = np.vstack([scored, scored.mean(axis=0)]).std(axis=1, ddof=1) / np.sqrt(n_runs)
-    verdicts = np.select(
-        [means >= stable, means > dissolved, means <= dissolved],
-        ["stable", "doubtful", "dissolved"],
-        "not scored",
-    )
+    verdicts = np.select([means >= stable, means > dissolved], ["stable", "doubtful"], "dissolved")
     rows = enumerate(zip(means.tolist(), errors.tolist(), verdicts.tolist(), strict=False), 1)
     return [
         *(Figure(group, cluster, name, *row) for cluster, row in rows),

@@ -68,6 +68,7 @@ class Bootstrap(Analysis):
         super().__init__(call)
 
     def for_r(self) -> Self:
+        find_method(self.settings["clustermethod"], self.call.data, self.options)  # Checks them.
         analysis = type(self)(chain.changed(self.call, keep_runs=True))
         analysis.r_setup = _WATCH.format(name=fpc_method_name(self.settings["clustermethod"]))
         analysis.notes = list(self.notes)

@@ -28,6 +28,7 @@ from .construction import (
     laplacian_stage,
 )
 
+_TITLES = {what: f"scores by {what.removesuffix('s')}" for what in TABLES}
 _PARTITIONS = (
     "The spectrum agrees, so the fit ended elsewhere: two starts are equally good to the last "
     "bit, an eigenvalue is tied, or R's hg_cluster draws its starts in another way."
@@ -84,6 +85,9 @@ class _OnHypergraph(Analysis):
             "repeated eigenvalue. Build the hypergraph with `sparse=False` to rule that out.",
         )
 
+    def r_tables(self) -> Mapping[str, str]:
+        return dict.fromkeys(self.tables(), "result")
+
     def cautions(self) -> Iterator[str]:
         return hypergraph_cautions(self.fit(2), self.ks)
 
@@ -109,9 +113,6 @@ class Clustering(_OnHypergraph):
 
     def tables(self) -> Tables:
         return {self.settings["what"]: self._keyed(self.result)}
-
-    def r_tables(self) -> Mapping[str, str]:
-        return {self.settings["what"]: "result"}
 
     def _keyed(self, table: pd.DataFrame) -> pd.DataFrame:
         return keyed(table, "index", "node", *["cluster"] * ("membership" in table))
@@ -200,10 +201,8 @@ class Stability(_OnHypergraph):
         )
 
     def tables(self) -> Tables:
-        return {self.settings["what"]: self._keyed(self.result)}
-
-    def r_tables(self) -> Mapping[str, str]:
-        return {self.settings["what"]: "result"}
+        table = self._keyed(self.result)
+        return {_TITLES[self.settings["what"]]: table}
 
     def _keyed(self, table: pd.DataFrame) -> pd.DataFrame:
         return keyed(table, "k", *(["node"] if "node" in table else ["cluster", "run"]))
@@ -213,7 +212,7 @@ class Stability(_OnHypergraph):
         if not self._on_subsamples:
             return self.tables()
         whats = dict.fromkeys([choice("what", self.settings["what"], TABLES), "k", "clusters"])
-        return {what: self._keyed(self.study.table(what)) for what in whats}
+        return {_TITLES[what]: self._keyed(self.study.table(what)) for what in whats}
 
     def outcome(self) -> Outcome:
         if not self._on_subsamples:
@@ -224,7 +223,7 @@ class Stability(_OnHypergraph):
             jaccard = study.jaccard[k]
             figures += jaccard_figures(f"k = {k}", "jaccard", jaccard, summarise(jaccard).mean)
         labels = {f"k = {k}": study.full[k].labels.astype(np.int64) + 1 for k in self.ks}
-        means = {f.group: f.value for f in figures if f.cluster is None and not np.isnan(f.value)}
+        means = {f.group: f.value for f in figures if f.cluster is None}
         best = max(means, key=means.__getitem__) if len(means) > 1 else None
         return Outcome(self.hg.nodes, labels, figures, best)
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from ...calls import Call
 from ...checks import Ints, numeric_matrix
 from ...helda import inertia_beside_helda
 from ...rbase.agglomerate import cut
@@ -14,16 +16,30 @@ from ...rbase.hclust import Hclust, hclust
 from ..cautions import repeated_rows, tied_merges
 from ..r_code import RCode
 from ..r_literals import r_string
-from .base import Analysis, Figure, Outcome, Stage, Tables, keyed, numbered
+from .base import Analysis, Figure, Outcome, Stage, StandIn, Tables, keyed, numbered
 from .trees import TREE_CAUSE, TREE_IN_R, tree_table
+
+_STAND_INS: dict[str, StandIn] = {
+    "compute_inertia_ahc": "fallback",
+    "inertia_table": "only",
+    "inertia_beside_helda": "beside",
+}
 
 
 class Inertia(Analysis):
     """helda's figures, the textbook ones, or both."""
 
-    # helda has no textbook table, so r_reference supplies that even beside the real package.
-    package, stand_in = "helda", "beside"
+    package = "helda"
     last_cause = "The cuts agree, so R computes the inertia from other columns or centres."
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        self.stand_in = _STAND_INS[call.function.__name__]
+
+    def for_r(self) -> Self:
+        if self.stand_in == "beside":
+            self.notes.append("helda has no textbook figures, so R takes those from r_reference.")
+        return self
 
     @cached_property
     def tree(self) -> Hclust:

@@ -100,6 +100,7 @@ class Description(Tree):
 
     last_stage, _r_tree = "scores", "tree"
     last_cause = "The clusters agree, so R describes them differently, or ranks a tie otherwise."
+    _is_corrected = False  # Whether the other side is r_reference, without temis's faults.
 
     @property
     def tree(self) -> CorpusTree:
@@ -109,6 +110,7 @@ class Description(Tree):
         meta = self.result.meta.drop(columns="cluster").reset_index(drop=True)
         analysis = type(self)(chain.changed(self.call, meta=meta if meta.shape[1] else None))
         note = "R runs temis's method with its documented faults corrected (corrected = TRUE)."
+        analysis._is_corrected = True
         analysis.result, analysis.notes = self.result, [*self.notes, note]
         return analysis
 
@@ -147,7 +149,7 @@ class Description(Tree):
         return Outcome(pd.Index(clusters["doc"]), {group: labels}, figures)
 
     def known_differences(self) -> Iterator[str]:
-        terms = self.result.terms
+        terms = None if self._is_corrected else self.result.terms
         if terms is not None:
             yield "temis's own dialog rounds Prob. to 4 decimals."
         if terms is not None and (terms["t value"] > 8).any():
