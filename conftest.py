@@ -1,6 +1,7 @@
 """Options and settings for the whole suite. The fixtures for R are in parity/conftest.py."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,11 @@ def pytest_runtest_call(item):
         if item.config.getoption("without_r") or any(f"‘{name}’" in str(error) for name in excused):
             pytest.skip(str(error))
         raise
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    """The examples in docstrings and in the manual leave theirs open."""
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
