@@ -91,11 +91,15 @@ def _tables(n):
     random, size = np.random.default_rng(0), f"{n:,} rows"
     people, meetings = ([f"{stem}{i}" for i in random.integers(n // 10, size=n)] for stem in "pm")
     table = pd.DataFrame({"person": people, "meeting": meetings})
-    in_r = (
-        "Matrix::sparseMatrix(as.integer(factor(d$person)), as.integer(factor(d$meeting)), x = 1)"
-    )
+    in_r = "sparseMatrix(as.integer(factor(d$person)), as.integer(factor(d$meeting)), x = 1)"
     ours = seconds(partial(hn.group_hypergraph, table))
-    yield Row("`group_hypergraph`", size, ours, "R's `factor` + Matrix", r_seconds(in_r, "library(Matrix)", d=table))
+    yield Row(
+        "`group_hypergraph`",
+        size,
+        ours,
+        "R's `factor` + Matrix",
+        r_seconds(in_r, "library(Matrix)", d=table),
+    )
 
     labels = random.integers(12, size=n)
     x = pd.DataFrame({"node": [f"d{i}" for i in range(n)], "cluster": labels})

@@ -60,9 +60,8 @@ def main():
         print(f"| {n:,} | {cells:,} | {steps} | {peak / 1e9:.2f} GB |", flush=True)
     n = min(sizes)
     together = max(sum(seconds) for _, seconds, _ in in_processes([n, n]))
-    print(
-        f"\nTwo copies at once, on {n:,} documents, take {together / alone[n]:.1f} times as long as one."
-    )
+    ratio = together / alone[n]
+    print(f"\nOn {n:,} documents, two copies at once take {ratio:.1f} times as long as one.")
 
 
 if __name__ == "__main__":

@@ -79,26 +79,36 @@ def group_hypergraph(
     roles = _roles(data, {role: arguments[role] for role in _ALIASES})
     rows, actors, groups = _memberships(data, roles, separator)
     cells = np.ones(len(rows)) if weight is None else _weights(data, weight)[rows]
-    complete = actors.notna().to_numpy() & groups.notna().to_numpy() & ~np.isnan(cells)
+    (actor_codes, actors), (group_codes, groups) = pd.factorize(actors), pd.factorize(groups)
+    complete = (actor_codes >= 0) & (group_codes >= 0) & ~np.isnan(cells)
     rows, cells = rows[complete], cells[complete]
     if not cells.any():
         raise BadInput("No row has an actor, a group and a weight above 0; check the columns.")
 
-    node, node_names = _coded(actors[complete], nodes, collation)
-    edge, edge_names = _coded(groups[complete], None, collation)
+    node, node_names = _ranked(actor_codes[complete], actors, nodes, collation)
+    edge, edge_names = _ranked(group_codes[complete], groups, None, collation)
     incidence = csr_array((cells, (node, edge)), shape=(len(node_names), len(edge_names)))
     if weight is None:
         incidence.data[:] = 1.0
     used = np.flatnonzero(np.bincount(edge, cells))
-    others = data.loc[:, [name not in roles.values() for name in data.columns]]
-    edge_data = with_own_columns({"edge": edge_names}, _constant_columns(others, rows, edge))
+    if len(used) < len(edge_names):
+        incidence, edge_names = incidence[:, used], [edge_names[i] for i in used.tolist()]
+    example = np.empty(edge.max() + 1, np.int64)  # One row of each hyperedge.
+    example[edge] = rows
+    constant = [
+        place
+        for place, (name, column) in enumerate(data.items())
+        if name not in roles.values() and _same_values(column, rows, example[edge])
+    ]
     return Hypergraph(
-        incidence[:, used] if len(used) < len(edge_names) else incidence,
+        incidence,
         node_names,
-        edge_names[used],
+        edge_names,
         flag("sparse", sparse),
         collation,
-        edge_data=edge_data.iloc[used].reset_index(drop=True),
+        edge_data=with_own_columns(
+            {"edge": edge_names}, data.take(constant, axis=1).take(example[used])
+        ),
         recipe=Call(group_hypergraph, data.copy(), arguments),
     )
 
@@ -156,27 +166,24 @@ def _weights(data: pd.DataFrame, weight: str) -> Floats:
     return values
 
 
-def _coded(values: pd.Series, every: list[Any] | None, collation: str) -> tuple[Ints, pd.Index]:
-    """Each value's place among the sorted names, and those names."""
-    codes, distinct = pd.factorize(values)
-    present = as_text(distinct)
+def _ranked(codes: Ints, values: Any, every: Any, collation: str) -> tuple[Ints, list[str]]:
+    """Turn codes of `values` into places among the sorted names, and return those names."""
+    used = np.flatnonzero(np.bincount(codes))
+    present = as_text(values if len(used) == len(values) else values[used])
     listed = list(dict.fromkeys(present)) if every is None else as_text(every)
     if None in listed:
         raise BadInput("`nodes` has a missing name; drop it.")
     unique_names("The names in `nodes`", listed)
-    names = pd.Index(sorted_names(map(str, listed), collation))
-    places = names.get_indexer(present)
-    if (places < 0).any():
-        raise BadInput(f"`nodes` leaves out {listing(distinct[places < 0])}; list every member.")
+    names = sorted_names(map(str, listed), collation)
+    place: dict[Any, int] = dict(zip(names, range(len(names)), strict=True))
+    if absent := [name for name in present if name not in place]:
+        raise BadInput(f"`nodes` leaves out {listing(absent)}; list every member.")
+    places = np.empty(len(values), np.int64)
+    places[used] = [place[name] for name in present]
     return places[codes], names
 
 
-def _constant_columns(table: pd.DataFrame, rows: Ints, edge: Ints) -> pd.DataFrame:
-    """One row per hyperedge, with the columns that do not vary within any."""
-    example = np.empty(edge.max() + 1, np.int64)
-    example[edge] = rows
-    constant = []
-    for _, column in table.items():
-        codes = pd.factorize(column.astype(str) if column.dtype == object else column)[0]
-        constant.append(np.array_equal(codes[rows], codes[example[edge]]))
-    return table.iloc[example, np.flatnonzero(constant)]
+def _same_values(column: pd.Series, rows: Ints, others: Ints) -> bool:
+    # Cells of an object column may be lists, which cannot be hashed.
+    codes = pd.factorize(column.astype(str) if column.dtype == object else column)[0]
+    return np.array_equal(codes[rows], codes[others])

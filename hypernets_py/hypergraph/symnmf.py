@@ -14,7 +14,7 @@ from ..checks import Floats, Ints
 from ..errors import BadInput
 from ..rbase.random import LARGEST_SEED, RRandom, Seed, as_generator, check_seed
 from ..runtime import lanes
-from ..runtime.kernels import hot_kernel, kernel
+from ..runtime.kernels import hot_kernel, kernel, uint64
 from ..runtime.lanes import WIDTH
 from ..runtime.memory import require_memory
 from ..runtime.threads import checkpoint, thread_map
@@ -88,10 +88,12 @@ def symnmf(
 
 def descend(walk: Walk, norm: float, start: Floats, max_iter: int, tol: float) -> Factorisation:
     """Take damped multiplicative steps from `start` until the objective settles."""
-    k, factor = start.shape[1], to_blocks(start)
-    work = [lanes.aligned_zeros(factor.size).reshape(factor.shape) for _ in range(4)]
-    work[0][:] = factor
-    state = _State(k, norm, *work, np.zeros((k, lanes.padded(k))), block_scratch(walk))
+    k, blocks = start.shape[1], to_blocks(start)
+    factor, before, proposal, product = lanes.aligned_zeros(4 * blocks.size).reshape(
+        4, *blocks.shape
+    )
+    factor[:], gram = blocks, np.zeros((k, lanes.padded(k)))
+    state = _State(k, norm, factor, before, proposal, product, gram, block_scratch(walk))
     objective, done, settled = _evaluate(walk, state), 0, False
     at_once = 1 + _MOST_UNBROKEN_CELLS // (len(factor) * len(walk.indices) + k * factor.size)
     while done < max_iter and not settled:
@@ -205,7 +207,7 @@ def _pair_sum(
         n_met = 0
         for cell in range(outer[0][row], outer[0][row + 1]):
             via, u, v = outer[1][cell], outer[2][cell], outer[3][cell]
-            for back in range(np.uint64(inner[0][via]), np.uint64(inner[0][via + 1])):
+            for back in range(uint64(inner[0][via]), uint64(inner[0][via + 1])):
                 other = met[n_met] = inner[1][back]
                 n_met += sums[other, 0] == 0 and u * inner[2][back] > 0
                 sums[other, 0] += u * inner[2][back]

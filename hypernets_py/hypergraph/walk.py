@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from ..checks import Floats, Ints
 from ..runtime import lanes
-from ..runtime.kernels import hot_kernel, kernel
+from ..runtime.kernels import hot_kernel, kernel, uint64
 from ..runtime.lanes import WIDTH
 
 # The matrix that a walk stands for: A with B in place of X, which is symmetric if left is right;
@@ -102,39 +102,38 @@ def multiply(walk: Walk, vector: Floats, out: Floats, sums: Floats) -> None:
     if walk.form == SYMMETRISED:
         _multiply_both_ways(walk, vector, out, sums)
         return
-    indices, cells = walk.indices, walk.cells
     for edge in range(walk.edge.size):
         sums[edge] = 0.0
     for node in range(walk.left.size):
         value = walk.left[node] * vector[node]
-        for cell in range(np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])):
-            sums[indices[cell]] += value
+        for cell in range(uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])):
+            sums[walk.indices[cell]] += value
     for edge in range(walk.edge.size):
         sums[edge] *= walk.edge[edge]
     for node in range(walk.left.size):
-        start, stop = np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])
-        total = 0.0
-        if walk.form == PATTERN:
-            total = _gather(sums, indices, start, stop)
-        else:
-            for cell in range(start, stop):
-                total += cells[cell] * sums[indices[cell]]
-        out[node] = walk.right[node] * total
+        start, stop = uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])
+        weighted = walk.form != PATTERN
+        out[node] = walk.right[node] * _gather(walk, sums, start, stop, weighted)
 
 
 @hot_kernel
-def _gather(sums: Floats, indices: Indices, at: np.uint64, stop: np.uint64) -> float:
+def _term(walk: Walk, sums: Floats, cell: int, weighted: bool) -> float:
+    return sums[walk.indices[cell]] * walk.cells[cell] if weighted else sums[walk.indices[cell]]
+
+
+@hot_kernel
+def _gather(walk: Walk, sums: Floats, at: int, stop: int, weighted: bool) -> float:
     # Four running sums, because each addition would otherwise wait for the one before.
     a = b = c = d = 0.0
-    while at + np.uint64(4) <= stop:
-        a += sums[indices[at]]
-        b += sums[indices[at + np.uint64(1)]]
-        c += sums[indices[at + np.uint64(2)]]
-        d += sums[indices[at + np.uint64(3)]]
-        at += np.uint64(4)
+    while at + uint64(4) <= stop:
+        a += _term(walk, sums, at, weighted)
+        b += _term(walk, sums, at + uint64(1), weighted)
+        c += _term(walk, sums, at + uint64(2), weighted)
+        d += _term(walk, sums, at + uint64(3), weighted)
+        at += uint64(4)
     while at < stop:
-        a += sums[indices[at]]
-        at += np.uint64(1)
+        a += _term(walk, sums, at, weighted)
+        at += uint64(1)
     return (a + b) + (c + d)
 
 
@@ -144,21 +143,27 @@ def _multiply_both_ways(walk: Walk, vector: Floats, out: Floats, sums: Floats) -
     for at in range(2 * walk.edge.size):
         sums[at] = 0.0
     for node in range(walk.left.size):
-        plain, weighted = walk.left[node] * vector[node], walk.right[node] * vector[node]
-        for cell in range(np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])):
-            at, share = 2 * np.int64(walk.indices[cell]), walk.cells[cell] * weighted
-            sums[at] += plain
-            sums[at + 1] += share
-    for edge in range(walk.edge.size):
-        sums[2 * edge] *= walk.edge[edge]
-        sums[2 * edge + 1] *= walk.edge[edge]
+        values = lanes.pair(walk.right[node] * vector[node], walk.left[node] * vector[node])
+        for cell in range(uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])):
+            at, share = 2 * walk.indices[cell], lanes.pair(walk.cells[cell], 1.0) * values
+            lanes.store(sums, at, lanes.load_pair(sums, at) + share)
+    for edge in range(walk.edge.size):  # Each direction goes back by the other's cells.
+        scale = walk.edge[edge] / 2
+        sums[2 * edge], sums[2 * edge + 1] = scale * sums[2 * edge + 1], scale * sums[2 * edge]
     for node in range(walk.left.size):
-        forward = backward = 0.0
-        for cell in range(np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])):
-            at = 2 * np.int64(walk.indices[cell])
-            backward += walk.cells[cell] * sums[at]
-            forward += sums[at + 1]
-        out[node] = (walk.left[node] * forward + walk.right[node] * backward) / 2
+        cell, stop = uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])
+        even = odd = lanes.pair(0.0, 0.0)
+        while cell + uint64(1) < stop:
+            even += _both_terms(walk, sums, cell)
+            odd += _both_terms(walk, sums, cell + uint64(1))
+            cell += uint64(2)
+        total = even + odd + _both_terms(walk, sums, cell) if cell < stop else even + odd
+        out[node] = walk.right[node] * lanes.lane(total, 0) + walk.left[node] * lanes.lane(total, 1)
+
+
+@hot_kernel
+def _both_terms(walk: Walk, sums: Floats, cell: int) -> lanes.Lanes:
+    return lanes.pair(walk.cells[cell], 1.0) * lanes.load_pair(sums, 2 * walk.indices[cell])
 
 
 @kernel
@@ -173,7 +178,7 @@ def multiply_blocks(walk: Walk, blocks: Floats, out: Floats, sums: Floats) -> No
             row = lanes.load(blocks, block * blocks.shape[1] + node * WIDTH)
             plain = row * lanes.load_one(walk.left, node)
             weighted = row * lanes.load_one(walk.right, node)
-            for cell in range(np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])):
+            for cell in range(uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])):
                 at = stride * walk.indices[cell]
                 lanes.store(sums, at, lanes.load(sums, at) + plain)
                 if both_ways:
@@ -184,7 +189,7 @@ def multiply_blocks(walk: Walk, blocks: Floats, out: Floats, sums: Floats) -> No
                 lanes.store(sums, at, lanes.load(sums, at) * lanes.load_one(walk.edge, edge))
         for node in range(walk.left.size):
             forward = backward = zero
-            for cell in range(np.uint64(walk.indptr[node]), np.uint64(walk.indptr[node + 1])):
+            for cell in range(uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])):
                 at = stride * walk.indices[cell]
                 forward += lanes.load(sums, at + stride - WIDTH)
                 if both_ways:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..checks import Bools, Ints
-from ..runtime.kernels import hot_kernel, kernel
+from ..runtime.kernels import hot_kernel, kernel, uint64
 from ..runtime.threads import checkpoint, thread_map, worker_count
 
 # A JOINER is part of a word only between two letters. A FULL_STOP is a SPACE that ends a sentence.
@@ -119,7 +119,7 @@ def _rehash(old: _CodePoints, new: _CodePoints) -> _CodePoints:
 def _same(text: _CodePoints, start: int, spelled: _CodePoints, at: int, length: int) -> bool:
     differences = 0
     for i in range(length):
-        differences |= text[np.uint64(start + i)] ^ spelled[np.uint64(at + i)]
+        differences |= text[uint64(start + i)] ^ spelled[uint64(at + i)]
     return differences == 0
 
 
@@ -140,7 +140,7 @@ def _fill(
     mask, after_stop = len(slots) - 1, False
     for unit in range(ends.size):
         while at < ends[unit]:
-            kind = kinds[text[np.uint64(at)]]
+            kind = kinds[text[uint64(at)]]
             if kind != LETTER:
                 after_stop |= kind == FULL_STOP
                 at += 1
@@ -148,11 +148,11 @@ def _fill(
             start = end = at
             running = word_hash = 0
             while kind == LETTER or kind == JOINER:  # noqa: SIM109
-                running = (running + text[np.uint64(at)]) * 0x2545F4914F6CDD1D
+                running = (running + text[uint64(at)]) * 0x2545F4914F6CDD1D
                 at += 1
                 if kind == LETTER:
                     end, word_hash = at, running
-                kind = kinds[text[np.uint64(at)]]
+                kind = kinds[text[uint64(at)]]
             length, word_hash = end - start, (word_hash >> 32) & 0xFFFFFFFF
             slot = word_hash & mask
             while slots[slot, 0] and not (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..checks import Floats, Ints
-from ..runtime.kernels import hot_kernel, kernel
+from ..runtime.kernels import hot_kernel, int64, kernel
 from .twister import State, fill_uniform, next_index, next_uniform
 
 
@@ -41,7 +41,7 @@ def _heap_sort_descending(shares: Floats, items: Ints) -> None:
     for end in range(shares.size - 1, 0, -1):
         shares[0], shares[end] = shares[end], shares[0]
         items[0], items[end] = items[end], items[0]
-        _sink(shares, items, np.int64(0), end)
+        _sink(shares, items, int64(0), end)
 
 
 @kernel

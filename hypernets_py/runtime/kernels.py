@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -13,6 +14,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 
+# Casts for kernels, which mypy takes for int. An unsigned index needs no check for negatives, and
+# a constant passed as `int64` does not make numba compile the callee once more for that value.
+uint32: Callable[[Any], int] = cast(Any, np.uint32)
+uint64: Callable[[Any], int] = cast(Any, np.uint64)
+int64: Callable[[Any], int] = cast(Any, np.int64)
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, cached on disk and free of the GIL.
@@ -21,7 +28,7 @@ def kernel(function: Function) -> Function:
     gives inf or NaN, as in R. The cache notices edits only to the kernel's own file, so delete
     the ``*.nbi`` files after editing a kernel that another module's kernels call.
     """
-    options = _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True, "_nrt": True}
+    options: dict[str, Any] = _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True, "_nrt": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the package nor the user's cache folder is writable.
@@ -33,7 +40,7 @@ def hot_kernel(function: Function) -> Function:
 
     It keeps no reference counts: they are atomic, and would dominate a loop this tight.
     """
-    return cast(Function, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function)
 
 
 class _CompileNotice(event.Listener):

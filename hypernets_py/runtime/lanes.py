@@ -24,16 +24,16 @@ _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
 class _LanesType(types.Type):
-    def __init__(self, dtype: types.Float) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, dtype: types.Float, width: int = WIDTH) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Lanes({dtype} x {width})")
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: _LanesType) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, WIDTH))
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
 
 
 def _binary(operation: Any, emit: Callable[..., Any], result: Any = None) -> None:
@@ -82,8 +82,9 @@ def _address(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> An
     return code.gep(start, [context.cast(code, offset, kinds[1], types.intp)])
 
 
-def _vector(context: Any, dtype: types.Float) -> Any:
-    return context.get_value_type(_LanesType(dtype))
+def _pointer(context: Any, code: Any, kinds: Any, array: Any, offset: Any, width: int) -> Any:
+    vector = context.get_value_type(_LanesType(kinds[0].dtype, width))
+    return code.bitcast(_address(context, code, kinds, array, offset), vector.as_pointer())
 
 
 def _shuffle(code: Any, lanes: Any, order: list[int]) -> Any:
@@ -115,8 +116,20 @@ def _fold(code: Any, combine: Callable[..., Any], lanes: Any) -> Any:
 @_operation(lambda array, offset: _LanesType(array.dtype))
 def load(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> Any:
     """Eight elements from `offset` on."""
-    pointer = _vector(context, kinds[0].dtype).as_pointer()
-    return code.load(code.bitcast(_address(context, code, kinds, array, offset), pointer), align=4)
+    return code.load(_pointer(context, code, kinds, array, offset, WIDTH), align=4)
+
+
+@_operation(lambda array, offset: _LanesType(array.dtype, 2))
+def load_pair(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> Any:
+    """Two elements from `offset` on. Pairs support arithmetic, `store` and `lane`."""
+    return code.load(_pointer(context, code, kinds, array, offset, 2), align=4)
+
+
+@_operation(lambda first, second: _LanesType(first, 2))
+def pair(context: Any, code: Any, kinds: Any, first: Any, second: Any) -> Any:
+    """Two floats as a pair."""
+    empty = ir.Constant(ir.VectorType(first.type, 2), ir.Undefined)
+    return code.insert_element(code.insert_element(empty, first, _INT32(0)), second, _INT32(1))
 
 
 @_operation(lambda array, offset: _LanesType(array.dtype))
@@ -127,10 +140,8 @@ def load_one(context: Any, code: Any, kinds: Any, array: Any, offset: Any) -> An
 
 @_operation(lambda array, offset, lanes: types.none)
 def store(context: Any, code: Any, kinds: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """Write eight elements from `offset` on, rounding doubles if the array is of singles."""
-    vector = _vector(context, kinds[0].dtype)
-    address = code.bitcast(_address(context, code, kinds, array, offset), vector.as_pointer())
-    code.store(lanes if lanes.type == vector else code.fptrunc(lanes, vector), address, align=4)
+    """Write the lanes from `offset` on."""
+    code.store(lanes, _pointer(context, code, kinds, array, offset, kinds[2].width), align=4)
     return context.get_dummy_value()
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...checks import Floats, Ints
-from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.kernels import hot_kernel, kernel, uint32, uint64
 from ...runtime.lanes import padded
 from ...runtime.threads import thread_map, worker_count
 from ..sums import r_sum
@@ -40,9 +40,8 @@ def best_fit(
 ) -> Fit:
     """Fit `x` from each k-by-d matrix in `starts`. The first with the least sum of squares wins."""
     (n_starts, k, d), points = starts.shape, prepare(x)
-    laid_out = np.zeros((n_starts, k, padded(d)))
-    laid_out[:, :, :d] = starts
-    laid_out = laid_out.reshape(n_starts, -1)
+    laid_out = np.zeros((n_starts, k * padded(d)))
+    laid_out.reshape(n_starts, k, -1)[:, :, :d] = starts
     work = n_starts * k * x.size
     n_batches = worker_count(n_jobs) if work > _LEAST_SHARED_WORK else 1
     n_batches = min(n_starts, n_batches * math.ceil(work / n_batches / _MOST_UNBROKEN_WORK))
@@ -129,7 +128,7 @@ def _renames(clusters: Clusters, labels: Ints, withinss: Floats) -> bool:
     for cluster in range(clusters.k):
         new_label[cluster] = -1
     for i in range(labels.size):
-        old = np.uint64(labels[i])
+        old = uint64(labels[i])
         if new_label[old] != clusters.own[i]:
             if new_label[old] >= 0:
                 return False
@@ -144,7 +143,7 @@ def _add_squares_by_column(points: Points, clusters: Clusters, withinss: Floats)
         withinss[cluster] = 0.0
     for j in range(points.d):  # R adds a whole column before the next.
         for i in range(points.n):
-            own = np.uint32(clusters.own[i])
+            own = uint32(clusters.own[i])
             gap = points.exact[i * points.d + j] - clusters.centres[own * clusters.stride + j]
             withinss[own] += gap * gap
 
@@ -152,7 +151,8 @@ def _add_squares_by_column(points: Points, clusters: Clusters, withinss: Floats)
 def _best_nearest_mean(
     points: Points, k: int, starts: Floats, iter_max: int, one_by_one: bool
 ) -> Fit:
-    clusters, fits = new_clusters(points, k), []
+    clusters = new_clusters(points, k)
+    fits: list[Fit] = []
     for start in starts:
         iterations, fault = nearest_mean(points, clusters, start, iter_max, one_by_one)
         labels = clusters.own[: points.n].astype(np.int64)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...checks import Floats, Ints
 from ...runtime import lanes
-from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.kernels import hot_kernel, int64, kernel, uint32, uint64
 from ...runtime.lanes import ALL_LANES, WIDTH, Lanes
 from .screen import (
     Clusters,
@@ -49,8 +49,13 @@ class Transfers(NamedTuple):
 def new_transfers(points: Points, k: int) -> Transfers:
     """Work space for one thread."""
     size = lanes.padded(points.n)
-    steps = np.zeros((2, k), np.int64)
-    return Transfers(np.zeros(size, np.float32), *steps, np.zeros(1), np.zeros(size // WIDTH))
+    return Transfers(
+        second=np.zeros(size, np.float32),
+        live_until=np.zeros(k, np.int64),
+        fresh_until=np.zeros(k, np.int64),
+        drift=np.zeros(1),
+        safe_until=np.zeros(size // WIDTH),
+    )
 
 
 @hot_kernel
@@ -81,7 +86,7 @@ def _move(
     clusters.sizes[to] += 1
     _weigh(clusters, source)
     _weigh(clusters, to)
-    clusters.own[np.uint64(i)], state.second[np.uint64(i)] = to, source
+    clusters.own[uint64(i)], state.second[uint64(i)] = to, source
 
     # The centres shift by at most stay/(p - 1) and stay/q. With m the smaller divisor, a root
     # weight is at most 1 + 1/m and changes by at most 1/m², on distances of at most 2. The
@@ -97,7 +102,7 @@ def _move(
 def _note_margins(state: Transfers, first: int, margins: Lanes) -> None:
     settled = (margins > lanes.spread(np.float32(0))) == ALL_LANES
     safe_until = state.drift[0] + lanes.lowest(margins) if settled else -math.inf
-    state.safe_until[np.uint64(first // WIDTH)] = safe_until
+    state.safe_until[uint64(first // WIDTH)] = safe_until
 
 
 @hot_kernel
@@ -174,16 +179,16 @@ def _optimal_transfer(
             lane = lanes.first_lane(pending & ~(staying & allowed))
             lanes.store(state.second, first, lanes.where(pending & ~(-1 << lane), target, second))
             i = first + lane
-            source, to = np.uint32(lanes.lane(own, lane)), np.uint32(lanes.lane(target, lane))
+            source, to = uint32(lanes.lane(own, lane)), uint32(lanes.lane(target, lane))
             leaving = (clear & (leave > lanes.spread(drift))) >> lane & 1
             live = i + 1 < state.live_until[source] or i + 1 < state.live_until[to]
             if live and (leaving or staying >> lane & 1):
-                state.second[np.uint64(i)] = to
+                state.second[uint64(i)] = to
             elif drift > 0:
                 break
             else:
                 leaving = _close_optimal_call(points, clusters, state, i, start)
-                to = np.uint32(state.second[i])
+                to = uint32(state.second[i])
             if leaving:
                 drift += _move(
                     points, clusters, state, i, source, to, lanes.lane(stay, lane) + drift
@@ -217,7 +222,7 @@ def _quick_transfer(points: Points, clusters: Clusters, state: Transfers) -> int
         i, stop = 0, n - 1 if done == (_QUICK_PASSES - 1) * n else n
         while i < stop and done + i < last_move + n:
             first = i & -WIDTH
-            if state.drift[0] < state.safe_until[np.uint64(first // WIDTH)]:
+            if state.drift[0] < state.safe_until[uint64(first // WIDTH)]:
                 i = first + WIDTH
                 continue
             own, second = lanes.load(clusters.own, first), lanes.load(state.second, first)
@@ -231,7 +236,7 @@ def _quick_transfer(points: Points, clusters: Clusters, state: Transfers) -> int
                     break
                 lane = lanes.first_lane(doubtful)
                 i = first + lane
-                source, to = np.uint32(lanes.lane(own, lane)), np.uint32(lanes.lane(second, lane))
+                source, to = uint32(lanes.lane(own, lane)), uint32(lanes.lane(second, lane))
                 step = done + i + 1
                 leaving = step < state.fresh_until[source] or step < state.fresh_until[to]
                 if leaving and not lanes.lane(leave, lane) > drift:
@@ -267,7 +272,7 @@ def hartigan_wong(
     for i in range(points.n):
         state.second[i] = _UNKNOWN
     state.drift[0] = 0.0
-    idle = np.int64(0)
+    idle = int64(0)
     for iteration in range(1, iter_max + 1):
         idle = _optimal_transfer(points, clusters, state, start, idle)
         if idle == points.n:

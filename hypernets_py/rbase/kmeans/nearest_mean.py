@@ -1,10 +1,8 @@
 """The k-means of Lloyd (1957) and of MacQueen (1967), in which points follow the nearest mean."""
 
-import numpy as np
-
 from ...checks import Floats
 from ...runtime import lanes
-from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.kernels import hot_kernel, int64, kernel
 from ...runtime.lanes import WIDTH
 from .hartigan_wong import CONVERGED, OUT_OF_ITERATIONS
 from .screen import (
@@ -54,8 +52,8 @@ def _macqueen_pass(points: Points, clusters: Clusters) -> bool:
         if not certain >> lane & 1:
             to = exact_nearest(points, clusters, i, clusters.centres, -1)
         if to != clusters.own[i]:
-            _shift_centre(points, clusters, int(clusters.own[i]), i, np.int64(-1))
-            _shift_centre(points, clusters, to, i, np.int64(1))
+            _shift_centre(points, clusters, int(clusters.own[i]), i, int64(-1))
+            _shift_centre(points, clusters, to, i, int64(1))
             clusters.own[i], changed = to, True
         i += 1
     return changed

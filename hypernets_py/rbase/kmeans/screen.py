@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...checks import Floats, Ints
 from ...runtime import lanes
-from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.kernels import hot_kernel, kernel, uint32, uint64
 from ...runtime.lanes import WIDTH, Lanes
 
 Singles = NDArray[np.float32]
@@ -101,10 +101,10 @@ def new_clusters(points: Points, k: int) -> Clusters:
 @hot_kernel
 def roughen(points: Points, clusters: Clusters, cluster: int) -> None:
     """Bring a centre's rough copy up to date."""
-    row, column = np.uint64(cluster * clusters.stride), np.uint64(clusters.join.size)
-    for j in range(np.uint64(points.d)):
+    row, column = uint64(cluster * clusters.stride), uint64(clusters.join.size)
+    for j in range(uint64(points.d)):
         offset = clusters.centres[row + j] - points.origin[j]
-        clusters.rough[j * column + np.uint64(cluster)] = offset * points.scale
+        clusters.rough[j * column + uint64(cluster)] = offset * points.scale
 
 
 @hot_kernel
@@ -248,7 +248,7 @@ def recentre(points: Points, clusters: Clusters) -> None:
         clusters.sizes[cluster] = 0
     for column in range(0, points.d, WIDTH):
         for i in range(points.n):
-            cluster = np.uint32(clusters.own[i])
+            cluster = uint32(clusters.own[i])
             clusters.sizes[cluster] += column == 0
             at = cluster * clusters.stride + column
             row = lanes.load(points.exact, i * points.d + column)

@@ -1,6 +1,7 @@
 """The rows at which R starts k-means."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...checks import Floats, Ints
 from ...errors import BadInput
@@ -32,7 +33,7 @@ def distinct_rows(x: Floats) -> Ints:
 
 
 @kernel
-def _first_occurrences(bits: Ints, slots: Ints, rows: Ints) -> int:
+def _first_occurrences(bits: NDArray[np.uint64], slots: Ints, rows: Ints) -> int:
     n_distinct, mask = 0, slots.size - 1
     for i in range(bits.shape[0]):
         code = np.uint64(0)
