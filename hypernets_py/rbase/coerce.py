@@ -25,7 +25,7 @@ def _one_as_text(value: Any) -> str | None:
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float | np.floating):
-        if value.is_integer() and abs(value) < 2**53:
+        if value.is_integer() and abs(float(value)) < 2**53:
             return str(int(value))
         return f"{value:.15g}".replace("inf", "Inf")
     if isinstance(value, pd.Timestamp) and value == value.normalize():
