@@ -28,7 +28,12 @@ SCIPY_METHODS = {
     "complete": "complete",
     "single": "single",
 }
-SCIPY_METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "canberra": "canberra"}
+SCIPY_METRICS = {
+    "euclidean": "euclidean",
+    "maximum": "chebyshev",
+    "manhattan": "cityblock",
+    "canberra": "canberra",
+}
 
 
 def rows() -> Iterator[Row]:
@@ -57,6 +62,10 @@ def _trees(x: np.ndarray) -> Iterator[Row]:
         if method == "ward.D2":
             theirs = r_seconds("hclust(dist(x), method)", x=x, method=method)
             yield Row(work, size, ours, "R", theirs, 4 if large else 2)
+    rounded = x.round(1)
+    ours = seconds(lambda: hn.hclust(hn.dist(rounded), "single"))
+    theirs = seconds(partial(hierarchy.linkage, rounded, "single"))
+    yield Row("`dist` and `hclust`, single with ties", size, ours, "SciPy", theirs)
     ours = seconds(partial(hn.cutree, hn.hclust(hn.dist(x)), 5))
     theirs = seconds(partial(hierarchy.fcluster, hierarchy.linkage(x, "complete"), 5, "maxclust"))
     yield Row("`cutree`", size, ours, "SciPy", theirs, floor=PANDAS)

@@ -12,7 +12,8 @@ from ..calls import Call
 from ..checks import Floats, Ints
 from ..hypergraph.laplacian import checked_edge_weights
 from ..hypergraph.structure import Hypergraph
-from ..rbase.agglomerate import agglomerate, leaf_order
+from ..rbase.agglomerate import agglomerate
+from ..rbase.cuts import leaf_order
 from ..rbase.dist import Dist
 from ..rbase.random import LARGEST_SEED
 from ..temis.cells import Cells

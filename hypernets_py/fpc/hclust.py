@@ -6,7 +6,8 @@ import numpy as np
 
 from ..checks import Floats, Ints, choice, number, whole
 from ..errors import BadInput
-from ..rbase.agglomerate import NotFinite, agglomerate, clusters_at, cut, leaf_order
+from ..rbase.agglomerate import NotFinite, agglomerate
+from ..rbase.cuts import clusters_at, cut, leaf_order
 from ..rbase.dist import Dist, row_labels
 from ..rbase.hclust import Hclust, linkage_method
 from ..rbase.metrics import pair_distances, take_rows

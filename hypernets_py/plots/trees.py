@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ..checks import Floats, Ints, number, whole
 from ..errors import BadInput
-from ..rbase.agglomerate import clusters_at, cut
+from ..rbase.cuts import clusters_at, cut
 from ..rbase.hclust import Hclust
 from ..temis.clusters import cut_left_to_right
 from ..temis.description import ClusterDescription

@@ -6,6 +6,8 @@ row and remembers its nearest *later* cluster. When that one merges, the search 
 off until it matters (Müllner 2011, arXiv:1109.2378, the generic algorithm).
 """
 
+import functools
+
 import numpy as np
 
 from ..checks import Floats, Ints
@@ -13,7 +15,7 @@ from ..errors import BadInput
 from ..runtime.kernels import hot_kernel, kernel
 from ..runtime.threads import checkpoint
 from .metrics import empty_distances, in_row_blocks, row_start
-from .single_linkage import untied_joins
+from .single_linkage import single_linkage
 
 METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
 _WARD, _WARD2, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(8)
@@ -33,34 +35,48 @@ def agglomerate(
     members: Floats | None = None,
     overwrite: bool = False,
     n_jobs: int | None = None,
+    rivals: Floats | None = None,
 ) -> tuple[Ints, Floats]:
     """R's ``merge`` and ``height`` for the condensed `distances` between `n` rows.
 
-    With `overwrite`, `distances` is used as scratch space, which halves the memory needed.
+    With `overwrite`, `distances` is used as scratch space, which halves the memory needed. Other
+    than for "single", `rivals` is filled with how near a third cluster is to each step's two.
     """
-    code = METHODS.index(method)
-    if code == _SINGLE and (found := untied_joins(distances, n)):
-        return _in_r_notation(found[0]), found[1]
-    work = distances if overwrite else empty_distances(n)
+    if method == "single":
+        found = single_linkage(distances, n)
+    else:
+        work = distances if overwrite else empty_distances(n)
+        found = _closest_pairs(distances, work, n, METHODS.index(method), members, n_jobs, rivals)
+    if found is None or not np.isfinite(found[1]).all():
+        raise NotFinite("The distances are too large to add up, or missing; rescale the data.")
+    joins, height = found
+    return _in_r_notation(joins), np.sqrt(height) if method == "ward.D2" else height
+
+
+def _closest_pairs(
+    distances: Floats,
+    work: Floats,
+    n: int,
+    method: int,
+    members: Floats | None,
+    n_jobs: int | None,
+    rivals: Floats | None,
+) -> tuple[Ints, Floats] | None:
+    """Each step's two clusters and its height; or None if a distance is unusable."""
     neighbour, gap = np.empty(n, np.int64), np.empty(n)
-    squared = code == _WARD2
-    in_row_blocks(
-        lambda *rows: _first_neighbours(distances, squared, work, neighbour, gap, *rows),
-        n,
-        2,
-        n_jobs,
-    )
+    begin = functools.partial(_first_neighbours, distances, method == _WARD2, work, neighbour, gap)
+    in_row_blocks(begin, n, 2, n_jobs)
+    if np.isnan(gap).any():
+        return None
     joins, height = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    if not np.isnan(gap).any():
-        sizes = np.ones(n) if members is None else np.array(members, dtype=float)
-        alive, batch = np.arange(n), max(1, _UPDATES_PER_CALL // n)
-        for first in range(0, n - 1, batch):
-            checkpoint()
-            stop = min(first + batch, n - 1)
-            _merge(work, code, alive, sizes, neighbour, gap, joins, height, first, stop)
-        if np.isfinite(height).all():
-            return _in_r_notation(joins), np.sqrt(height) if squared else height
-    raise NotFinite("The distances are too large to add up, or missing; rescale the data.")
+    sizes = np.ones(n) if members is None else np.array(members, dtype=float)
+    alive, batch = np.arange(n), max(1, _UPDATES_PER_CALL // n)
+    rivals = np.empty(0) if rivals is None else rivals
+    for first in range(0, n - 1, batch):
+        checkpoint()
+        stop = min(first + batch, n - 1)
+        _merge(work, method, alive, sizes, neighbour, gap, joins, height, rivals, first, stop)
+    return joins, height
 
 
 @kernel
@@ -98,6 +114,7 @@ def _merge(
     gap: Floats,
     joins: Ints,
     height: Floats,
+    rivals: Floats,
     first: int,
     stop: int,
 ) -> None:
@@ -128,6 +145,11 @@ def _merge(
         # Fetching apart from computing lets the cache misses overlap.
         _fetch(work, bases, alive, count, low_at, to_low)
         _fetch(work, bases, alive, count, high_at, to_high)
+        if rivals.size:
+            rivals[step] = np.inf
+            for k in range(count):
+                if k != low_at and k != high_at:
+                    rivals[step] = min(rivals[step], to_low[k], to_high[k])
         a, b = sizes[low_at], sizes[high_at]
         _lance_williams(method, to_low, to_high, h, a, b, sizes, to_both[:count])
 
@@ -226,8 +248,6 @@ def _lance_williams(
         if method <= _WARD2:
             s = sizes[k]
             out[k] = ((a + s) * x[k] + (b + s) * y[k] - s * h) / (a + b + s)
-        elif method == _SINGLE:
-            out[k] = min(x[k], y[k])
         elif method == _COMPLETE:
             out[k] = max(x[k], y[k])
         elif method == _AVERAGE:
@@ -238,64 +258,3 @@ def _lance_williams(
             out[k] = ((x[k] + y[k]) - h / 2) / 2
         else:
             out[k] = (a * x[k] + b * y[k] - a * b * h / (a + b)) / (a + b)
-
-
-@kernel
-def leaf_order(merge: Ints) -> Ints:
-    """The rows from left to right, counted from 1."""
-    n = len(merge) + 1
-    order, waiting = np.empty(n, np.int64), np.empty(n, np.int64)
-    waiting[0], depth, placed = n - 1, 1, 0
-    while depth:
-        depth -= 1
-        node = waiting[depth]
-        if node < 0:
-            order[placed] = -node
-            placed += 1
-        else:
-            waiting[depth], waiting[depth + 1] = merge[node - 1, 1], merge[node - 1, 0]
-            depth += 2
-    return order
-
-
-@kernel
-def branches(merge: Ints, k: int) -> Ints:
-    """Undo the last `k` - 1 merges and give each row its top node, named as in `merge`."""
-    n = len(merge) + 1
-    top_of_row, top_of_step = np.empty(n, np.int64), np.zeros(n, np.int64)
-    for row in range(n):
-        top_of_row[row] = -row - 1
-    for step in range(n - k, 0, -1):
-        top = top_of_step[step] if top_of_step[step] else step
-        for side in range(2):
-            child = merge[step - 1, side]
-            if child < 0:
-                top_of_row[-child - 1] = top
-            else:
-                top_of_step[child] = top
-    return top_of_row
-
-
-@kernel
-def cut(merge: Ints, k: int) -> Ints:
-    """The cut into `k` clusters, numbered from 0 by first appearance."""
-    labels = branches(merge, k)
-    n = labels.size
-    numbers, seen = np.zeros(2 * n, np.int64), 0
-    for row in range(n):
-        top = labels[row] + n
-        if numbers[top] == 0:
-            seen += 1
-            numbers[top] = seen
-        labels[row] = numbers[top] - 1
-    return labels
-
-
-def clusters_at(height: Floats, h: float) -> int:
-    """How many clusters a cut at height `h` leaves."""
-    if (height[1:] < height[:-1]).any():
-        raise BadInput(
-            "The tree's heights do not rise with every merge, so no height cuts it; "
-            "cut it into a number of clusters instead."
-        )
-    return 1 + int(np.count_nonzero(height > h))

@@ -10,7 +10,8 @@ import pandas as pd
 from ..checks import Floats, Ints, as_list, number, numeric_matrix, wholes
 from ..errors import BadInput
 from ..results import Result
-from .agglomerate import METHODS, NotFinite, agglomerate, clusters_at, cut, leaf_order
+from .agglomerate import METHODS, NotFinite, agglomerate
+from .cuts import clusters_at, cut, leaf_order
 from .dist import Dist, as_dist, full_name
 
 

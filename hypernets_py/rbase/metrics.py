@@ -19,6 +19,7 @@ METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
 
 _STEPS_PER_BLOCK = 4_000_000  # A few milliseconds: worth a thread, and Ctrl-C is not kept waiting.
+_STEPS_PER_POWER = 50
 _TILE = 512  # The sums of this many pairs stay in the first-level cache.
 _SMALLEST_NORMAL = float(np.finfo(float).tiny)
 
@@ -60,22 +61,30 @@ def pair_distances(
     """The condensed distances between rows, equal to R's bit for bit. NaN marks a missing cell."""
     n, n_columns = points.shape
     out = empty_distances(n)
-    columns = np.array(points.T, dtype=float, order="C")
-    code = METRICS.index(method)
-    if code <= _MANHATTAN and not np.isnan(columns).any():
+    code = _MANHATTAN if method == "minkowski" and p == 1 else METRICS.index(method)
+    if _every_column_counts(points, code):
+        columns = np.zeros((n_columns + n_columns % 2, n))  # A column of zeros adds nothing.
+        columns[:n_columns] = points.T
         fill, cost = functools.partial(_complete_rows, columns, code, out), 1 + n_columns / 4
     else:
-        fill = functools.partial(_any_rows, columns, code, p, out)
-        cost = n_columns * (10 if code == _MINKOWSKI else 1)
+        columns = np.array(points.T, dtype=float, order="C")
+        fill, cost = functools.partial(_any_rows, columns, code, p, out), n_columns
+        if code == _MINKOWSKI:
+            cost += _STEPS_PER_POWER * (1 if p == 2 else 1 + n_columns)
     in_row_blocks(fill, n, cost, n_jobs)
     return out
 
 
+def _every_column_counts(points: Floats, metric: int) -> bool:
+    if metric == _CANBERRA:  # It passes over a column in which both rows are 0.
+        return bool((np.abs(points) > _SMALLEST_NORMAL).all())
+    return metric < _CANBERRA and not np.isnan(points).any()
+
+
 @kernel
 def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: int) -> None:
-    """The first three metrics when no cell is missing."""
-    # Each pair adds its terms in column order, as R does. The vector lanes run across pairs.
-    n_columns, n = columns.shape
+    """The first four metrics, on an even number of columns that all count."""
+    n = columns.shape[1]
     for tile in range(first + 1, n, _TILE):
         high = min(tile + _TILE, n)
         for row in range(first, min(stop, high - 1)):
@@ -84,20 +93,41 @@ def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: 
             totals = out[start : start + high - low]
             for j in range(totals.size):
                 totals[j] = 0.0
-            for column in range(n_columns):
-                own, others = columns[column, row], columns[column, low:high]
-                if metric == _EUCLIDEAN:
-                    for j in range(totals.size):
-                        totals[j] += (own - others[j]) * (own - others[j])
-                elif metric == _MAXIMUM:
-                    for j in range(totals.size):
-                        totals[j] = np.maximum(abs(own - others[j]), totals[j])
-                else:
-                    for j in range(totals.size):
-                        totals[j] += abs(own - others[j])
+            # With a constant in each call, the compiler makes a loop for each metric.
             if metric == _EUCLIDEAN:
+                _add_columns(_EUCLIDEAN, columns, row, low, totals)
                 for j in range(totals.size):
                     totals[j] = math.sqrt(totals[j])
+            elif metric == _MAXIMUM:
+                _add_columns(_MAXIMUM, columns, row, low, totals)
+            elif metric == _MANHATTAN:
+                _add_columns(_MANHATTAN, columns, row, low, totals)
+            else:
+                _add_columns(_CANBERRA, columns, row, low, totals)
+
+
+@hot_kernel
+def _add_columns(metric: int, columns: Floats, row: int, low: int, totals: Floats) -> None:
+    # Each pair adds its terms in column order, as R does. The vector lanes run across pairs, and
+    # two columns a pass halve the traffic to `totals`.
+    for column in range(0, len(columns), 2):
+        own, others = columns[column, row], columns[column, low:]
+        own_next, others_next = columns[column + 1, row], columns[column + 1, low:]
+        for j in range(totals.size):
+            total = _with_term(metric, totals[j], own, others[j])
+            totals[j] = _with_term(metric, total, own_next, others_next[j])
+
+
+@hot_kernel
+def _with_term(metric: int, total: float, a: float, b: float) -> float:
+    if metric == _EUCLIDEAN:
+        return total + (a - b) * (a - b)
+    gap = abs(a - b)
+    if metric == _MAXIMUM:
+        return gap if gap > total else total
+    if metric == _MANHATTAN:
+        return total + gap
+    return total + gap / (abs(a) + abs(b)) if a else total
 
 
 @kernel

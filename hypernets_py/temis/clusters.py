@@ -8,8 +8,8 @@ import pandas as pd
 from ..calls import Call
 from ..checks import Floats, Ints, limit, listing, number, whole
 from ..errors import BadInput, warn
-from ..rbase.agglomerate import branches
 from ..rbase.collation import natural_order
+from ..rbase.cuts import branches
 from .cells import Cells
 from .chi_squared import distances_to_centroids
 from .description import ClusterDescription

@@ -11,7 +11,8 @@ import pandas as pd
 from ..calls import Call
 from ..checks import Bools, Floats, listing, number, whole
 from ..errors import BadInput, log
-from ..rbase.agglomerate import agglomerate, leaf_order
+from ..rbase.agglomerate import agglomerate
+from ..rbase.cuts import leaf_order
 from ..rbase.hclust import Hclust
 from ..rbase.metrics import empty_distances, pair_distances, require_distances
 from .cells import Cells, frequent_terms

@@ -48,6 +48,16 @@ def test_missing_cells_scale_the_sum(method, expected):
     assert np.isnan(found[1])
 
 
+@pytest.mark.parametrize("method", ["euclidean", "maximum", "manhattan", "canberra", "minkowski"])
+@pytest.mark.parametrize("n_columns", [1, 4, 7])
+def test_a_missing_cell_in_another_row_changes_no_bit(points, method, n_columns):
+    complete = points[:40, :n_columns]
+    with_gap = np.vstack([complete, np.full(n_columns, NAN)])
+    assert_array_equal(
+        hn.dist(complete, method, p=1), hn.dist(with_gap, method, p=1).take(range(40))
+    )
+
+
 def test_rows_of_zeros():
     assert hn.dist(np.zeros((2, 3)), "binary").values.tolist() == [0]
     assert np.isnan(hn.dist(np.zeros((2, 3)), "canberra").values).all()

@@ -9,9 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster import hierarchy
 
 import hypernets_py as hn
-from hypernets_py.rbase import agglomerate
 from hypernets_py.rbase.agglomerate import METHODS
-from hypernets_py.rbase.single_linkage import untied_joins
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -148,15 +146,18 @@ def test_bad_input_is_named(call, message):
         call()
 
 
-@pytest.mark.parametrize("tie_at", [None, 0, -1])
-def test_single_linkage_takes_its_shortcut_only_without_ties(monkeypatch, tie_at):
-    points = np.random.default_rng(3).normal(size=(1100, 2))
-    if tie_at is not None:
-        points = np.insert(points, tie_at, [[9, 9]] * 3, axis=0)
-    d = hn.dist(points)
-    assert (untied_joins(d.values, d.Size) is None) == (tie_at is not None)
-    tree = hn.hclust(d, "single")
-    monkeypatch.setattr(agglomerate, "untied_joins", lambda *_: None)
-    general = hn.hclust(d, "single")
-    assert_array_equal(tree.merge, general.merge)
-    assert_array_equal(tree.height, general.height)
+@given(seed=seeds)
+def test_single_linkage_keeps_a_neighbour_that_others_only_tie_with(seed):
+    # Many heights, each with a few ties, so that neighbours are found long before they merge.
+    n = 40
+    d = hn.as_dist(np.random.default_rng(seed).integers(n * 3, size=n * (n - 1) // 2))
+    tree, (merge, height) = hn.hclust(d, "single"), plain_tree(d, "single")
+    assert_array_equal(tree.merge, merge)
+    assert_array_equal(tree.height, height)
+
+
+def test_single_linkage_with_ties_across_batches_of_rows():
+    d = hn.dist(np.random.default_rng(3).normal(size=(600, 2)).round(1))
+    tree, (merge, height) = hn.hclust(d, "single"), plain_tree(d, "single")
+    assert_array_equal(tree.merge, merge)
+    assert_array_equal(tree.height, height)

@@ -10,7 +10,7 @@ import pandas as pd
 from ...calls import Call
 from ...checks import Ints, numeric_matrix
 from ...helda import inertia_beside_helda
-from ...rbase.agglomerate import cut
+from ...rbase.cuts import cut
 from ...rbase.dist import dist
 from ...rbase.hclust import Hclust, hclust
 from ..cautions import repeated_rows, tied_merges
