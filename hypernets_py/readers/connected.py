@@ -81,6 +81,21 @@ def connected_hypergraph(
     return hg, set_aside
 
 
+def count_distinct(hg: Hypergraph) -> int:
+    """How many nodes are left when copies count once."""
+    return len(np.unique(hg.incidence @ np.random.default_rng(0).random(len(hg.hyperedges))))
+
+
+def require_distinct(hg: Hypergraph, k: float) -> None:
+    """Refuse a `k` that could only be met by splitting copies, which is slow and means nothing."""
+    if (n_distinct := count_distinct(hg)) < k <= len(hg.nodes):
+        remedy = f"Keep `k` at {n_distinct} or less" if n_distinct > 1 else "Nothing can be split"
+        raise BadInput(
+            f"The {len(hg.nodes):,} nodes are copies of only {n_distinct:,}, too few for {k} "
+            f"clusters. {remedy}; check that the right columns were chosen."
+        )
+
+
 def with_files_read(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Turn the command line's ways to name stop words and embeddings into the constructor's."""
     building = dict(arguments)

@@ -2,27 +2,42 @@
 
 import contextlib
 import csv
+import importlib.util
 import io
 import itertools
 import re
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..checks import listing
 from ..errors import BadInput
 from ..runtime.memory import require_memory
 from .formulas import has_guarded_cells, unguard
 from .layout import Grid
 
 # In order of preference: a comma is the likeliest to be part of a cell.
-_DELIMITERS = ("\t", ";", "|", ",")
+_DELIMITERS = "\t;|,"
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "none": "\0"}
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 200_000
 _BYTES_PER_CELL = 90
-_ONE_COLUMN_OF_DECIMALS = re.compile(
-    r"[^,\n]*\n(?:\s*(?:-?\d+(?:,\d+)?(?:e[+-]\d+)?|NA)\s*$)++\Z", re.M
-)
+_ROW = re.compile(r'(?:[^"\r\n]++|"[^"]*+"?)++')
+# Hidden from the sniffer, which would go by the quotes and apostrophes of prose.
+_QUOTES = re.compile('"[^"]*"?|\'')
+_DECIMAL = re.compile(r"\s*(?:-?\d+(?:,\d+)?(?:e[+-]\d+)?|NA)\s*")
 _QUOTED_NAMES = re.compile(r'"[^"\n]*"(?:([\t;|, ])"[^"\n]*")*\r?$', re.M)
+
+
+def _own_csv_parser() -> Any:
+    """The parser of `csv`, loaded afresh, because each copy has one limit for all its users."""
+    spec: Any = importlib.util.find_spec("_csv")
+    parser = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(2**31 - 1)  # One cell may hold a whole book.
+    return parser
+
+
+_CSV = _own_csv_parser()
 
 
 @dataclass(frozen=True)
@@ -49,8 +64,6 @@ def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimit
     if skip:
         text = "".join(itertools.islice(io.StringIO(text, newline=""), skip, None))
     text = text.rstrip("\x1a")
-    if len(text) > csv.field_size_limit():
-        csv.field_size_limit(min(len(text), 2**31 - 1))  # One cell may hold a whole book.
     # R quotes all text, names included, and so tells its bare NA from the text "NA".
     r_header = _QUOTED_NAMES.match(text)
     if delimiter is None:
@@ -66,57 +79,72 @@ def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimit
 
 def _reader(text: str, delimiter: str, **dialect: Any) -> Any:
     lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
+    if delimiter == _NAMED_DELIMITERS["none"]:  # Or speech that runs over lines would join them.
+        dialect["quoting"] = csv.QUOTE_NONE
+    return _CSV.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
 
 
 def _find_delimiter(sample: str) -> str:
-    """The delimiter under which most rows are equally wide.
+    """`csv.Sniffer`'s choice among the marks that stand in the first row or in most rows.
 
-    ``csv.Sniffer`` takes the commas of ``1,5;2,5`` for delimiters, and gives up below a title.
+    Offered others too, a sniffer splits a lone column of prose at its spaces or its odd semicolon.
     """
-    if _ONE_COLUMN_OF_DECIMALS.match(sample.rpartition("\n")[0]):
+    rows = itertools.islice(_ROW.finditer(sample), _SAMPLE_ROWS)
+    lines = [_QUOTES.sub("x", row[0]) for row in rows] or [""]
+    # One column from write.csv2 has no semicolon, and every sniffer splits it at its commas.
+    if "," not in lines[0] and lines[1:] and all(map(_DECIMAL.fullmatch, lines[1:-1] or lines[1:])):
         return ";"
-    sample = "\n".join(sample.split("\n", 10 * _SAMPLE_ROWS)[: 10 * _SAMPLE_ROWS])
-    shares, splits_first_row = dict.fromkeys((*_DELIMITERS, " "), 0.0), []
-    for delimiter in filter(sample.__contains__, (*_DELIMITERS, " ")):
-        rows = (row for row in _reader(sample, delimiter) if any(row))
-        widths = [len(row) for row in itertools.islice(rows, _SAMPLE_ROWS)] or [1]
-        width, count = Counter(reversed(widths)).most_common(1)[0]
-        shares[delimiter] = count / len(widths) if width > 1 else 0
-        if widths[0] > 1 and delimiter != " ":
-            splits_first_row.append(delimiter)
-    best = max(_DELIMITERS, key=shares.__getitem__)
-    if shares[best] >= (0.5 if best in splits_first_row else 0.6):
-        return best
-    if shares[" "] == 1:
-        return " "
-    return splits_first_row[0] if splits_first_row else ","
+    marks = [
+        mark
+        for mark in _DELIMITERS
+        if mark in lines[0] or 2 * sum(mark in line for line in lines) > len(lines)
+    ]
+    if not marks:  # One column, unless it is numbers between spaces.
+        n_words = [len(line.split()) for line in lines]
+        is_even = min(n_words) == max(n_words) > 1
+        return " " if is_even and re.search(r"(?<!\S)-?\d", lines[-1]) else ","
+    return marks[0] if len(marks) == 1 else _sniff(lines, marks)
+
+
+def _sniff(lines: list[str], marks: list[str]) -> str:
+    """CleverCSV and DuckDB prefer more columns, and so split lists and ``1,5`` inside cells."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = marks
+    # It gives up on a short table under a title, so show it less and less of the top.
+    for start in range(len(lines) // 2 + 1):
+        with contextlib.suppress(csv.Error):
+            return sniffer.sniff("\n".join(lines[start:]), "".join(marks)).delimiter
+    raise BadInput(f"its cells may be split at any of {listing(marks)}; give `delimiter`.")
 
 
 def _parse(text: str, delimiter: str, skip: int) -> tuple[list[list[str]], list[int]]:
-    """The rows, and the line on which each starts."""
-    # write.table puts a backslash before a quote, where CSV doubles it.
-    for spelling in (text, text.replace('\\"', '""')) if '\\"' in text else (text,):
+    """The rows, and the line on which each starts.
+
+    Parsing is strict. pandas, CleverCSV and DuckDB all read on past a quote that is not closed,
+    and so merge or drop rows without a word.
+    """
+    for spelling in _spellings(text, delimiter):
         rows, lines = [], [skip + 1]
         reader = _reader(spelling, delimiter, strict=True)
-        with contextlib.suppress(csv.Error):
+        with contextlib.suppress(_CSV.Error):
             for row in reader:
                 rows.append(row)
                 lines.append(skip + reader.line_num + 1)
             return rows, lines[:-1]
-    # Accept spaces after a closing quote, or quotes as plain text as in most TSV, if that gives
-    # an even table with one row on each line. A file that stops inside a cell was cut short.
-    n_lines = sum(1 for _ in io.StringIO(text, newline=""))
-    is_cut_short = (
-        lines[-1] == skip + n_lines
-        and text.splitlines()[-1].count('"') % 2
-        and text[-1] not in "\r\n"
-    )
-    for quoting in () if is_cut_short else (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
-        rows = list(_reader(text, delimiter, quoting=quoting))
-        if len(rows) == n_lines and len({len(row) for row in rows if len(row) > 1}) <= 1:
-            return rows, list(range(skip + 1, skip + n_lines + 1))
+    # Most TSV files quote nothing, so a quote is text. One that stops inside a cell was cut short.
+    rows = list(_reader(text, delimiter, quoting=csv.QUOTE_NONE))
+    is_even = len({len(row) for row in rows if len(row) > 1}) <= 1
+    is_cut_short = text[-1] not in "\r\n" and "".join(rows[-1]).count('"') % 2
+    if is_even and not is_cut_short and '"' not in "".join(rows[0]):
+        return rows, list(range(skip + 1, skip + len(rows) + 1))
     raise BadInput(
         f"a quote in the row on line {lines[-1]} is not closed where its cell ends; "
         'close it, and write a quote inside a cell as "".'
     )
+
+
+def _spellings(text: str, delimiter: str) -> Iterator[str]:
+    """The text, and then what it would be in standard CSV if it came from another writer."""
+    yield text
+    yield text.replace('\\"', '""')  # R's write.table.
+    yield re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n])', '"', text)  # Columns padded to line up.

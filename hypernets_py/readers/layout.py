@@ -89,7 +89,7 @@ def _located(grid: Grid, i: int) -> tuple[int, str]:
 def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
     row, below = grid.rows[upcoming[0]], grid.rows[upcoming[1]]
     filled = _filled(row)
-    if row[0].startswith("# ") and not any(map(_NUMBER.fullmatch, below)):
+    if re.match("# (?!of )", row[0]) and not any(map(_NUMBER.fullmatch, below)):
         return True
     if usual == filled == 1 and len(upcoming) > 3:  # In one column, only a gap marks a title.
         return upcoming[1] > upcoming[0] + 1 and upcoming[3] == upcoming[1] + 2
@@ -102,7 +102,20 @@ def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
         after > before + 1 and _filled(grid.rows[before]) < usual
         for before, after in itertools.pairwise(upcoming[:5])
     )
-    return 2 * filled <= usual or stands_apart
+    if stands_apart or 2 * filled > usual:
+        return stands_apart
+    line, preview = _located(grid, upcoming[0])
+    if filled > 1 and len(row) >= usual and _filled(below) >= usual:
+        raise BadInput(
+            f"line {line} ({preview}) may be a title, or a header that leaves columns unnamed; "
+            f"give `skip={line}` for a title, or `skip={line - 1}` for a header."
+        )
+    if grid.delimiter == "," and len(row) == 1 and row[0].isidentifier():
+        raise BadInput(
+            f"line {line} ({preview}) may be a title, or the name of one column of texts with "
+            f'commas; give `skip={line}` for a title, or `delimiter="none"` for texts.'
+        )
+    return True
 
 
 def _shape(cell: str) -> str | None:

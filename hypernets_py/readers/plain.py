@@ -12,6 +12,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ..checks import Ints
 from .cells import MISSING_NUMBERS
 from .delimited import Delimited
 from .formulas import has_guarded_cells
@@ -19,6 +20,8 @@ from .layout import Grid
 
 LEAST_SIZE = 100_000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_TYPES = {"f": np.float64, "i": object, "b": bool}
+_WORDS = re.compile(r"[^\W\d] [^\W\d]")
 _FIRST_ROWS = re.compile(r'(?:(?:[^"\n]++|"[^"]*+")++\n){12}')
 # Before 3.1, pandas rounds the last digit loosely unless told otherwise.
 _EXACT = (
@@ -61,9 +64,10 @@ def _quotes_enclose_cells(data: bytes, delimiter: str) -> bool:
     """pandas forgives a stray quote, and then takes several rows for one cell."""
     if b'"' not in data:
         return True
-    codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+    codes = np.frombuffer(data, np.uint8)
     quotes = np.flatnonzero(codes == ord('"'))
-    outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
+    # At either end of the file, clipping gives the quote itself, which passes.
+    outside = codes.take(np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]), mode="clip")
     return quotes.size % 2 == 0 and bool(np.isin(outside, list(f'"\r\n{delimiter}'.encode())).all())
 
 
@@ -76,34 +80,44 @@ def _read_like(
     if len(kinds) != len(grid.rows[0]) or start.isna().all().any():
         return None
     # Integers are read as text, so that their spellings can be checked: 007 is an id.
-    types = {"f": np.float64, "i": object, "b": bool}
+    types = {j: _TYPES.get(kind, str) for j, kind in enumerate(kinds)}
+    # Words with a space between them cannot be taken for a number, and pandas is five times
+    # faster on text when it is not told that it is text.
+    for row in grid.rows[1:]:
+        types = {j: type for j, type in types.items() if not _WORDS.search(row[j])}
     table = pd.read_csv(
         io.BytesIO(data),
         sep=grid.delimiter,
         decimal="," if grid.delimiter == ";" else ".",
         header=None,
         skiprows=int(has_header),
-        dtype={j: types.get(kind, str) for j, kind in enumerate(kinds)},
+        dtype=types,
+        low_memory=False,
         keep_default_na=False,
         na_values={j: MISSING_NUMBERS for j, kind in enumerate(kinds) if kind == "f"},
         **_EXACT,
     )
-    columns = [_finished(table[j], kind) for j, kind in enumerate(kinds)]
-    # A footnote, an empty row and a short one all end in an empty cell.
-    if columns[-1].hasnans or (has_header and (columns[-1] == grid.rows[0][-1].strip()).any()):
+    if table.shape[1] != len(kinds):
         return None
-    index = pd.Index(columns.pop(0).fillna("")).rename(None) if has_row_names else None
-    table = pd.DataFrame({j: column.array for j, column in enumerate(columns)}, index, copy=False)
+    for j, kind in enumerate(kinds):
+        if kind not in "fb":
+            table[j] = _integers(table[j]) if kind == "i" else _texts(table[j])
+    # A footnote, an empty row and a short one all end in an empty cell.
+    last = table.iloc[:, -1]
+    if last.hasnans or (has_header and (last == grid.rows[0][-1].strip()).any()):
+        return None
+    if has_row_names:
+        table.index = pd.Index(table.pop(0).fillna("")).rename(None)
     return table.set_axis(start.columns, axis=1)
 
 
-def _finished(column: pd.Series, kind: str) -> pd.Series:
-    if kind == "i":
-        codes, spellings = pd.factorize(column.to_numpy())
-        if codes.min() < 0 or not all(map(_INTEGER.fullmatch, spellings)):
-            raise ValueError("A later cell is no integer.")
-        return pd.Series(spellings.astype(np.int64)[codes])
-    if kind in "fb":
-        return column
+def _integers(column: pd.Series) -> Ints:
+    codes, spellings = pd.factorize(column.to_numpy())
+    if codes.min() < 0 or not all(map(_INTEGER.fullmatch, spellings)):
+        raise ValueError("A later cell is no integer.")
+    return spellings.astype(np.int64)[codes]
+
+
+def _texts(column: pd.Series) -> pd.Series:
     cells = column.str.strip()
-    return cells.mask(cells == "")
+    return cells.mask(is_empty) if (is_empty := cells == "").any() else cells

@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import zipfile
 import zlib
@@ -26,6 +27,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
+_MISREAD_UTF8 = re.compile("Ã[\\xa0-\\xbf]|â€")  # Accented letters; curly quotes and dashes.
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 
@@ -115,6 +117,12 @@ def decode(data: bytes, encoding: str | None = None, label: str = "the file") ->
         if decoded.contains_replacement_characters or not used.startswith(("utf", "windows-1252")):
             raise BadInput("it is not UTF-8 or Windows-1252 text; give its `encoding`.")
         if used == "windows-1252":
+            if garbled := _MISREAD_UTF8.search(text):
+                line = text.count("\n", 0, garbled.start()) + 1
+                raise BadInput(
+                    f"line {line} is UTF-8 and other parts are not; save it in one encoding, or "
+                    "give `encoding`."
+                )
             log.warning("Read %s as Windows-1252. If letters look wrong, give `encoding`.", label)
     # Fixed-width exports pad a few cells with NUL. In UTF-16, every other byte may be one.
     if "\0" in text and text.count("\0") > len(text) / 20:

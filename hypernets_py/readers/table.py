@@ -1,7 +1,5 @@
 """The one reader of tables, whatever their format."""
 
-import io
-import json
 import os
 import re
 import unicodedata
@@ -18,13 +16,13 @@ from .layout import Grid, find_table
 from .plain import read_plain
 from .r_files import is_r_data, load_object
 from .source import Source, decode, is_hidden, read_bytes, reading
+from .typed import parse_json, parse_parquet
 
 _WORKBOOK_MAGIC = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _JSON_RECORDS = re.compile(r'\s*\[?\s*\{\s*"')
 _OTHER_FORMAT = re.compile(
     rb"%PDF|ARROW1|SQLite format|\$FL2|<stata_dta>|\x28\xb5\x2f\xfd|\s*<[!?h]"
 )
-_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
 _R_TABLES = ("data.frame", "matrix", "character")
 
 
@@ -107,7 +105,7 @@ def parse_table(
     header = None if header is None else flag("header", header)
     n_skipped = 0 if skip is None else whole("skip", skip, 0, 2**31)
     if data.startswith(b"PAR1") and b"\0" in data:
-        return _parse_parquet(data)
+        return parse_parquet(data)
     if _OTHER_FORMAT.match(data):
         raise BadInput("this format cannot be read; save the table as CSV, Excel or Parquet.")
 
@@ -120,7 +118,7 @@ def parse_table(
 
         return tidy(split_workbook(data, sheet, n_skipped, decimal or "."))
     if _JSON_RECORDS.match(text := decode(data, encoding)):
-        return _parse_json(text)
+        return parse_json(text)
     file = delimited(text, delimiter, n_skipped)
     table = read_plain(file, tidy, has_header=header is not False)
     table = tidy(file.split()) if table is None else table
@@ -136,41 +134,6 @@ def as_frame(value: Any) -> pd.DataFrame:
     if value.ndim == 1:
         return pd.DataFrame({"text": value})
     return pd.DataFrame(value, columns=[f"V{j + 1}" for j in range(value.shape[1])])
-
-
-def _parse_parquet(data: bytes) -> pd.DataFrame:
-    try:
-        table = pd.read_parquet(io.BytesIO(data))
-    except ImportError:
-        raise BadInput("Parquet needs pyarrow: pip install 'hypernets-py[parquet]'.") from None
-    except (ValueError, NotImplementedError) as error:
-        raise BadInput(f"it is not a Parquet file that can be read ({error}).") from error
-    # A named index is a column in the file, and in every other format.
-    is_column = all(name is not None and name not in table for name in table.index.names)
-    if is_column or table.index.nlevels > 1:
-        table = table.reset_index(allow_duplicates=True)
-    return table.set_axis(table.columns.to_flat_index().map(str), axis=1)
-
-
-def _parse_json(text: str) -> pd.DataFrame:
-    """Objects one after another, or in an array. `pandas.read_json` would turn "007" into 7."""
-    # Half an emoji, as a text that was cut to length may end in, is valid JSON and invalid text.
-    text = _ESCAPE.sub(lambda escape: escape[1] or "\ufffd", text) if "\\u" in text else text
-    records: list[Any] = []
-    decoder, space = json.JSONDecoder(strict=False), re.compile(r"\s*")
-    position = len(text) - len(text.lstrip())
-    while position < len(text):
-        try:
-            value, position = decoder.raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            raise BadInput(f"it is not valid JSON ({error}).") from None
-        records.extend(value if isinstance(value, list) else [value])
-        position = space.match(text, position).end()  # type: ignore[union-attr]
-    if not all(isinstance(record, dict) for record in records) or (
-        len(records) == 1 and any(isinstance(cell, dict | list) for cell in records[0].values())
-    ):
-        raise BadInput("JSON must have one object for each row, with a key for each column.")
-    return pd.DataFrame(records, dtype=object).infer_objects()
 
 
 def _read_folder(folder: Path, encoding: str | None) -> pd.DataFrame:

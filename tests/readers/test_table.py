@@ -4,6 +4,7 @@ import bz2
 import csv
 import gzip
 import io
+import json
 import lzma
 import warnings
 import zipfile
@@ -13,9 +14,11 @@ from unittest import mock
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 import hypernets_py as hn
 from hypernets_py.readers import plain, source
@@ -144,6 +147,11 @@ def test_what_r_writes(name):
         ("0,1,2\n5,6,7\n", {"0": [5], "1": [6], "2": [7]}),
         (",10,20\na,5,6\n", {"10": [5], "20": [6]}),
         ('a\tb\nx\t"open\ny\tsix" wide\n', {"a": ["x", "y"], "b": ['"open', 'six" wide']}),
+        ('a\tb\nx\t"No," he said\n', {"a": ["x"], "b": ['"No," he said']}),
+        ("size, cm;mass, g\n1,5;2,5\n3,5;4,5\n", {"size, cm": [1.5, 3.5], "mass, g": [2.5, 4.5]}),
+        ("text\ntin; ore\nrye\noat\n", {"text": ["tin; ore", "rye", "oat"]}),
+        ("full name\nJo Ng\nAl Wu\n", {"full name": ["Jo Ng", "Al Wu"]}),
+        ("# of legs,kind\nsix,ant\n", {"# of legs": ["six"], "kind": ["ant"]}),
         ('a,b\n"x, y" ,z\n', {"a": ["x, y"], "b": ["z"]}),
         ("a,b\nx;y,z\nu;v,w\n", {"a": ["x;y", "u;v"], "b": ["z", "w"]}),
         ("a,b\nx," + "word" * 50_000, {"a": ["x"], "b": ["word" * 50_000]}),
@@ -169,6 +177,10 @@ def test_cells(content, expected):
         ("doc,text\na,tin\nb,ore, rye\nc,oat\n", "line 3 has 3 cells"),
         ('doc,text\na,"tin, ore\nb,"ore, rye"\n', "line 2 is not closed"),
         ('doc,text\na,"tin, ore"\nb,"ore', "line 3 is not closed"),
+        ('"doc","text"\n"a","say "hi" now"\n', "line 2 is not closed"),
+        ("text\ntin, ore\nrye, oat\n", "line 1 .* one column of texts"),
+        ("doc,text,,\na,tin,x,y\nb,ore,x,z\n", "line 1 .* leaves columns unnamed"),
+        ("text\ncafé\n".encode() + "thé\n".encode("cp1252"), "line 2 is UTF-8 and other"),
         (CLEAN.encode("utf-16-le"), "`encoding`"),
         ("text\n日本語の、テキスト\n".encode("shift_jis"), "`encoding`"),
         (gzip.compress(CLEAN.encode())[:-20], "damaged or cut short"),
@@ -196,6 +208,8 @@ def test_what_is_ambiguous_or_broken_is_named(content, message):
         ("1,2\n3,4\n", {"header": True}, {"1": [3], "2": [4]}),
         ("a,b\nx,y\n1,2\n", {"skip": 1}, {"x": [1], "y": [2]}),
         ("text\ntin, ore\n", {"delimiter": "none"}, {"text": ["tin, ore"]}),
+        ('t\n"Tin\nore"\n', {"delimiter": "none"}, {"t": ['"Tin', 'ore"']}),
+        ("a,,,\nb,c,d,e\n", {"skip": 0}, {"a": ["b"], "V2": ["c"], "V3": ["d"], "V4": ["e"]}),
         ("text\nтест\n".encode("cp1251"), {"encoding": "cp1251"}, {"text": ["тест"]}),
         ("x\n1.50\n", {"as_text": True}, {"x": ["1.50"]}),
         (workbook(a=[["x"], [1]], Two=[["y"], [2]]), {"sheet": "two"}, {"y": [2]}),
@@ -243,6 +257,23 @@ def test_the_shortcut_is_taken(monkeypatch):
     with mock.patch("pandas.read_csv", wraps=pd.read_csv) as read_csv:
         assert len(read(long_table(""))) == 40
     assert read_csv.call_count == 1
+
+
+def test_a_long_cell_leaves_the_limit_of_the_csv_module_alone():
+    before = csv.field_size_limit(1000)
+    try:
+        assert len(read("a,b\nx," + "y" * 200_000)["b"][0]) == 200_000
+    finally:
+        assert csv.field_size_limit(before) == 1000
+
+
+def test_long_ids_keep_their_digits_beside_a_missing_one():
+    ids, saved = [2**53 + 1, 2**53, None], io.BytesIO()
+    parquet.write_table(pa.table({"who": ids, "n": [1, None, 2]}), saved)
+    lines = "".join(json.dumps({"who": who, "n": 1.5}) + "\n" for who in ids)
+    for table in read(saved.getvalue()), read(lines):
+        assert table["who"].dropna().tolist() == ["9007199254740993", "9007199254740992"]
+        assert table["n"].dtype == float
 
 
 def test_unnamed_first_column_is_row_names():
