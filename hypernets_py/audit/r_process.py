@@ -220,7 +220,7 @@ class _Child:
         self.stop = weakref.finalize(self, _stop, self._process, folder)
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         pipes = self._process.stdout, self._replies
-        threading.Thread(target=_collect, args=pipes, daemon=True).start()
+        threading.Thread(target=_collect, name="hypernets-py R", args=pipes, daemon=True).start()
 
     def ask(self, request: Any, timeout: float) -> Any:
         assert self._process.stdin is not None

@@ -25,18 +25,8 @@ EXAMPLES = (
 _METHODS = ("kmeans", "hclust", "disthclust", "pam", "clara", "dbscan")
 _ARGUMENTS = (
     *("k", "krange", "scaling", "runs", "nstart", "iter_max", "algorithm", "criterion", "method"),
-    *(
-        "cut",
-        "noisecut",
-        "metric",
-        "stand",
-        "scale",
-        "eps",
-        "MinPts",
-        "B",
-        "bootmethod",
-        "multipleboot",
-    ),
+    *("cut", "noisecut", "metric", "stand", "scale", "eps", "MinPts"),
+    *("B", "bootmethod", "multipleboot"),
     *("bscompare", "subtuning", "jittertuning", "noisetuning", "noisemethod", "dissolution"),
     *("recover", "seed", "sample_kind", "n_jobs"),
 )

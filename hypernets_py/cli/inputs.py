@@ -99,10 +99,12 @@ def hypergraph_call(
     function: Callable[..., Any], options: argparse.Namespace, arguments: dict[str, Any]
 ) -> Call:
     """The call of `function` on the hypergraph of FILE, without its strays."""
-    from ..readers.connected import connected_hypergraph, with_files_read
+    from ..checks import as_list
+    from ..readers.connected import connected_hypergraph, require_distinct, with_files_read
 
     building = with_files_read(given(options, *_BUILDING))
     hg, set_aside = connected_hypergraph(_load_as_text(options), **building)
+    require_distinct(hg, max(as_list(arguments["k"])))
     return Call(function, hg, arguments, hg.recipe, set_aside)
 
 

@@ -3,6 +3,9 @@
 import base64
 import io
 import math
+import pickle
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -29,10 +32,17 @@ _STYLE = {
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
     "font.size": 9.5,
 }
-# Matplotlib's settings are global, so two reports must not change them at once.
-_STYLE_LOCK = threading.Lock()
+_THREADS_THAT_NEVER_DRAW = ("hypernets-py", "tqdm")
+_DRAW_FOR_PARENT = f"""
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+from {__name__} import _pictures
+pickle.dump(_pictures(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+"""
 _HALF, _FULL, _HEIGHT = 4.7, 9.4, 3.5  # Inches.
 _MOST_SPLITS = 15
+
+_Plan = tuple[str, Callable[..., Any], tuple[float, float]]  # A name, how to draw, and a size.
 
 
 class Picture(NamedTuple):
@@ -45,13 +55,25 @@ class Picture(NamedTuple):
 def pictures_of(study: Study, k: int, cards: list[Card]) -> dict[str, Picture]:
     """Each plot that the study has the data for, by name."""
     plans = list(_plans(study, k, cards))
-    with _STYLE_LOCK, matplotlib.style.context(["default", _STYLE]):
+    names = [thread.name for thread in threading.enumerate()]
+    if sum(not name.startswith(_THREADS_THAT_NEVER_DRAW) for name in names) == 1:
+        return _pictures(plans)
+    # Matplotlib has one style for a whole process, and another thread may be drawing in it.
+    child = subprocess.run(
+        [sys.executable, "-P", "-c", _DRAW_FOR_PARENT],
+        input=pickle.dumps(sys.path) + pickle.dumps(plans),
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    return dict(pickle.loads(child.stdout))
+
+
+def _pictures(plans: list[_Plan]) -> dict[str, Picture]:
+    with matplotlib.style.context(["default", _STYLE]):
         return {name: _picture(draw, *size) for name, draw, size in plans}
 
 
-def _plans(
-    study: Study, k: int, cards: list[Card]
-) -> Iterator[tuple[str, Callable[..., Any], tuple[float, float]]]:
+def _plans(study: Study, k: int, cards: list[Card]) -> Iterator[_Plan]:
     usual, has_many = (_HALF, _HEIGHT), k > MOST_IN_ONE_VIEW
     if (runs := study.table("runs"))["jaccard"].notna().any():
         yield "stability", partial(plot_stability, runs, k), usual

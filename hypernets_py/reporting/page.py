@@ -23,7 +23,7 @@ from ..plots.canvas import badge
 from ..plots.embedding import MOST_IN_ONE_VIEW
 from ..plots.inputs import MOST_CLUSTERS, colour_of, one_of
 from ..plots.stability import score_text, verdict
-from ..readers.connected import with_set_aside
+from ..readers.connected import count_distinct, require_distinct, with_set_aside
 from ..resampling.jaccard import DISSOLVED, RECOVERED
 from ..results import Result
 from ..runtime.files import FilePath, check_output, write_file
@@ -98,7 +98,7 @@ def report(
     out : path
         The file to write. It may not be an input.
     k : int or sequence of int, optional
-        The numbers of clusters to try. By default 2 to 8, or as many as a subsample allows.
+        The numbers of clusters to try. By default 2 to 8, or as many as the data allow.
     type, n_boot, fraction, seed, nstart, sample_kind, n_jobs, progress
         As in `hg_stability`.
     n_clusters : int, optional
@@ -174,8 +174,10 @@ def _input_files(x: Any, arguments: dict[str, Any]) -> list[FilePath]:
 def _ks(hg: Hypergraph, k: Any, fraction: float) -> list[int]:
     if k is None:
         size = math.floor(number("fraction", fraction, 0, 1, "()") * len(hg.nodes))
-        k = range(2, max(2, min(_LARGEST_DEFAULT_K, size - 1)) + 1)
-    return sorted(set(wholes("k", k, 2, MOST_CLUSTERS)))
+        k = range(2, max(2, min(_LARGEST_DEFAULT_K, size - 1, count_distinct(hg))) + 1)
+    ks = sorted(set(wholes("k", k, 2, MOST_CLUSTERS)))
+    require_distinct(hg, ks[-1])
+    return ks
 
 
 @functools.cache

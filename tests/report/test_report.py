@@ -1,5 +1,5 @@
 import io
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import matplotlib
@@ -190,6 +190,23 @@ def test_the_same_input_gives_the_same_bytes_whatever_the_threads_and_style():
         assert list(pool.map(write, ["b.html", "c.html"])) == [first, first]
         assert matplotlib.rcParams["axes.facecolor"] == "black"
         assert matplotlib.rcParams["svg.fonttype"] == "path"
+
+
+def test_another_thread_never_sees_the_style_of_a_report():
+    seen = set()
+    with ThreadPoolExecutor() as pool:
+        writing = pool.submit(hn.report, hn.demo_corpus(), "a.html", 2, n_boot=5, **TEXTS)
+        while not wait([writing], timeout=0.01).done:
+            seen.add(matplotlib.rcParams["svg.fonttype"])
+    assert writing.result().path.exists()
+    assert seen == {"path"}
+
+
+@pytest.mark.parametrize("command", [["report"], ["stability", "--k=2:8"], ["cluster", "--k=3"]])
+def test_copies_of_one_text_are_refused(command, capsys):
+    Path("same.csv").write_text("text\n" + "tin ore and rye\n" * 10_000)
+    assert main([*command, "same.csv"]) == 2
+    assert "10,000 nodes are copies of only 1" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
