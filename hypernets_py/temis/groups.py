@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import Ints, column_of, listing, unique_names
-from ..errors import BadInput, warn
+from ..errors import BadInput, MissingLabels, warn
 from ..rbase.coerce import as_text
 from ..rbase.collation import sort_order
 from .matrix import DocumentTermMatrix
@@ -39,7 +39,8 @@ def grouping(dtm: DocumentTermMatrix, variable: Any, argument: str) -> Grouping:
         return Grouping(np.arange(len(dtm.docs)), dtm.docs, pd.Index(dtm.docs, dtype=object))
     groups = levels_of(_values(dtm, variable, argument), dtm.collation)
     if left_out := [dtm.docs[row] for row in np.flatnonzero(groups.codes < 0)]:
-        warn(f"Documents with no value of `{argument}` are left out: {listing(left_out)}.")
+        message = f"Documents with no value of `{argument}` are left out: {listing(left_out)}."
+        warn(message, MissingLabels)
     return groups
 
 
@@ -54,7 +55,9 @@ def _values(dtm: DocumentTermMatrix, variable: Any, argument: str) -> pd.Series:
     if isinstance(variable, pd.DataFrame):
         table = aligned(dtm, variable, argument)
         return table.iloc[:, 0] if table.shape[1] == 1 else column_of(table, "cluster", argument)
-    if not isinstance(variable, pd.Series | Mapping) and np.ndim(variable) != 1:
+    if isinstance(variable, Mapping):  # Its keys are ids, even if they look like row numbers.
+        variable = pd.Series(variable).rename_axis("doc")
+    if not isinstance(variable, pd.Series) and np.asarray(variable, dtype=object).ndim != 1:
         raise BadInput(f"`{argument}` must have one value for each document.")
     return aligned(dtm, pd.Series(variable), argument)
 

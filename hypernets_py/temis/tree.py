@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..calls import Call
 from ..checks import Bools, Floats, listing, number, whole
-from ..errors import BadInput, log
+from ..errors import ArbitraryResult, BadInput, log, warn
 from ..rbase.agglomerate import agglomerate
 from ..rbase.cuts import leaf_order
 from ..rbase.hclust import Hclust
@@ -18,6 +18,7 @@ from ..rbase.metrics import empty_distances, pair_distances, require_distances
 from .cells import Cells, frequent_terms
 from .chi_squared import chi_squared_points, fill_distances
 from .matrix import DocumentTermMatrix, as_dtm
+from .ties import TOLERANCE
 
 _INSTEAD = (
     "Use a sample of the documents, or cluster them with `hg_cluster`, which needs no distance "
@@ -86,7 +87,8 @@ def corpus_clust(
         default is 0.99 from 100 documents on, and lower for fewer. A document with no term left
         is skipped.
     ca_dims : int, optional
-        Measure distances on only this many axes of a correspondence analysis.
+        Measure distances on only this many axes of a correspondence analysis. If merges then
+        tie, as between repeated documents, a warning says that R's tree may differ.
     n_jobs : int, optional
         The number of threads; all cores by default.
 
@@ -126,7 +128,13 @@ def corpus_clust(
             )
 
     distances = document_distances(counts, ca_dims, n_jobs)
-    merge, height = agglomerate(distances, counts.n_rows, "ward.D", overwrite=True, n_jobs=n_jobs)
+    # Chi-squared distances are R's to the last bit. Those on axes are not, so their ties matter.
+    rivals = None if ca_dims is None else np.empty(counts.n_rows - 1)
+    merge, height = agglomerate(
+        distances, counts.n_rows, "ward.D", overwrite=True, n_jobs=n_jobs, rivals=rivals
+    )
+    if rivals is not None:
+        _warn_if_merges_tie(height, rivals)
     docs = list(itertools.compress(dtm.docs, kept_docs))
     if skipped := list(itertools.compress(dtm.docs, ~kept_docs)):
         log.info("Skipped, with no term left at `sparsity=%g`: %s.", sparsity, listing(skipped))
@@ -144,6 +152,24 @@ def corpus_clust(
         skipped=skipped,
         dtm=dtm,
     )
+
+
+def _warn_if_merges_tie(height: Floats, rivals: Floats) -> None:
+    """Warn if some step could as well have joined another pair."""
+    runner_up = np.minimum(rivals, np.append(height[1:], np.inf))
+    if not len(tied := np.flatnonzero(runner_up - height <= TOLERANCE * (1 + height))):
+        return
+    if height[tied[-1]] <= TOLERANCE:
+        message = (
+            f"On these axes, {np.count_nonzero(height <= TOLERANCE):,} documents repeat another. "
+            "Rounding orders their merges in R, so its `merge` and `order` may differ from these."
+        )
+    else:
+        message = (
+            f"On these axes, pairs of clusters tie for the closest, the last at a height of "
+            f"{height[tied[-1]]:.4g}. Rounding decides between them in R, so its tree may differ."
+        )
+    warn(f"{message} Without `ca_dims`, ties are broken as in R.", ArbitraryResult)
 
 
 def filter_table(counts: Cells, sparsity: float) -> Filtered:

@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 from scipy import sparse
 
 import hypernets_py as hn
-from hypernets_py.errors import ArbitraryResult
+from hypernets_py.errors import ArbitraryResult, MissingLabels
 from hypernets_py.temis import correspondence
 from hypernets_py.temis.cells import Cells
 
@@ -59,14 +59,37 @@ def test_coordinates_are_those_of_the_svd(monkeypatch, shape, largest_dense):
 def test_all_axes_give_the_chi_squared_tree_even_with_repeated_documents(shape):
     counts = random_counts(*shape)
     counts[:3] = counts.sum(axis=0)
-    on_axes, plain = hn.corpus_clust(counts, 1, ca_dims=7), hn.corpus_clust(counts, 1)
+    with pytest.warns(ArbitraryResult, match="2 documents repeat another"):
+        on_axes = hn.corpus_clust(counts, 1, ca_dims=7)
+    plain = hn.corpus_clust(counts, 1)
     assert_allclose(on_axes.height, plain.height, atol=1e-11)
     assert_array_equal(on_axes.merge, plain.merge)
 
 
+def test_a_document_midway_between_two_others_is_reported_on_axes():
+    with pytest.warns(ArbitraryResult, match="tie for the closest"):
+        hn.corpus_clust([[1, 9], [2, 8], [3, 7], [9, 1]], 1, ca_dims=1)
+
+
+@pytest.mark.filterwarnings("error")
+def test_merges_that_rounding_cannot_reorder_give_no_warning():
+    hn.corpus_clust([[1, 9], [2, 8], [3, 7], [9, 1]], 1)
+    hn.corpus_clust([[1, 9], [1, 9], [3, 7], [9, 1]], 1, ca_dims=1)
+
+
+def test_the_keys_of_a_dict_are_ids_even_if_they_look_like_row_numbers():
+    dtm = hn.DocumentTermMatrix([[3, 1, 0], [0, 1, 4], [4, 1, 0]], docs=[2, 0, 1])
+    found = hn.describe_clusters(dtm, {0: "zero", 1: "one", 2: "two"})
+    assert found.clusters["cluster"].tolist() == ["two", "zero", "one"]
+    with pytest.warns(MissingLabels, match="left out: '0'"):
+        found = hn.describe_clusters(dtm, {1: "one", 2: "two", 7: "seven"})
+    assert found.clusters["cluster"].dropna().tolist() == ["two", "one"]
+
+
 def test_tied_axes_are_reported():
-    with pytest.warns(ArbitraryResult, match="Axes 2 and 3"):
+    with pytest.warns(ArbitraryResult) as given:
         hn.corpus_clust(np.eye(5), 1, ca_dims=2)
+    assert "Axes 2 and 3" in str(given[0].message)
 
 
 def test_empty_documents_and_terms_change_nothing():
