@@ -97,9 +97,9 @@ def column_of(table: pd.DataFrame, name: Any, argument: str) -> pd.Series:
             f"`{argument}` names no column: {name!r}. "
             f"The columns are {listing(table.columns, 12)}.{hint}"
         )
-    if isinstance(table[name], pd.DataFrame):
+    if isinstance(column := table[name], pd.DataFrame):
         raise BadInput(f"Several columns are named {name!r}; rename all but one.")
-    return table[name]
+    return column
 
 
 def unique_names(what: str, names: Collection[Any]) -> None:
@@ -116,6 +116,10 @@ def numeric_matrix(name: str, data: Any, allow_missing: bool = False) -> Floats:
     """Return a table, matrix or vector as C-ordered float rows, naming any cell that is unfit."""
     if isinstance(data, np.ndarray) and data.dtype.kind in "biuf" and data.ndim in (1, 2):
         table, values = None, data[:, None] if data.ndim == 1 else data
+        if hasattr(values, "mask"):
+            values = np.ma.filled(values.astype(float), np.nan)
+    elif isinstance(data, pd.DataFrame) and has_plain_numbers(data):
+        table, values = data, data.to_numpy(float)  # Inferring types takes far longer than this.
     else:
         table = _numeric_table(name, data)
         values = table.to_numpy(dtype=float, na_value=np.nan)
@@ -133,6 +137,13 @@ def numeric_matrix(name: str, data: Any, allow_missing: bool = False) -> Floats:
         where += f", column {label!r}" if isinstance(label, str) else f", column {column + 1}"
         raise BadInput(f"`{name}` has a cell that is {kind} at {where}; fill it or drop the row.")
     return values
+
+
+def has_plain_numbers(table: pd.DataFrame) -> bool:
+    """Whether NumPy holds every column as numbers, so that ``to_numpy`` needs no more checks."""
+    return all(
+        isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in table.dtypes.values
+    )
 
 
 def _numeric_table(name: str, data: Any) -> pd.DataFrame:

@@ -265,7 +265,7 @@ class HartiganWongKMeans(
             raise BadInput(f"`init` must have shape {(k, points.shape[1])}, not {centres.shape}.")
         fit = kmeans(
             points,
-            k if centres is None else centres,
+            k if centres is None or k == 1 else centres,  # R reads a lone number as k.
             whole("max_iter", self.max_iter),
             whole("n_init", self.n_init),
             seed=_as_seed(self.random_state),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .checks import Floats, Ints, column_of, listing, numeric_matrix, whole
+from .checks import Floats, Ints, column_of, has_plain_numbers, listing, numeric_matrix, whole
 from .errors import BadInput, warn
 from .rbase.agglomerate import agglomerate
 from .rbase.coerce import as_text
@@ -141,15 +141,20 @@ def cluster_centroid(i: Any, data: pd.DataFrame, cluster_variable: str) -> pd.Se
     table = pd.DataFrame(data) if isinstance(data, dict) else data
     members = _members(column_of(table, cluster_variable, "cluster_variable"), i)
     measured = np.arange(table.shape[1]) != table.columns.get_loc(cluster_variable)
-    cells = table.to_numpy()
-    if cells.dtype == float and measured.any() and np.isfinite(cells).all():
-        means = _column_means(cells[members])[measured]  # Selecting in pandas takes far longer.
+    cells = table.to_numpy(float) if has_plain_numbers(table) and measured.any() else None
+    if cells is not None and np.isfinite(cells).all():
+        means = _column_means(cells.take(members, axis=0))[
+            measured
+        ]  # Selecting in pandas takes far longer.
     else:
         means = _column_means(numeric_matrix("data", table.loc[:, measured])[members])
     return pd.Series(means, index=table.columns[measured], copy=False)
 
 
 def _members(clusters: pd.Series, i: Any) -> Ints:
+    is_numbered = type(i) is int and isinstance(clusters.dtype, np.dtypes.Int64DType)
+    if is_numbered and len(rows := np.flatnonzero(clusters.to_numpy() == i)):
+        return rows
     codes, levels = pd.factorize(clusters.array)
     # R compares a number with a text as text, so 6 finds "6".
     wanted, *names = as_text([i, *levels.tolist()])

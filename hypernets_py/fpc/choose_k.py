@@ -8,6 +8,7 @@ import numpy as np
 
 from ..checks import Floats, flag, number, whole
 from ..errors import BadInput
+from ..rbase.arguments import refuse_unported
 from ..rbase.dist import Dist
 from ..rbase.random import Seed, as_generator
 from ..rbase.sums import r_mean
@@ -84,8 +85,9 @@ def nselectboot(
     centroidname: str | None = None,
     krange: Any = range(2, 11),
     count: bool | None = None,
-    *,
+    nnk: int = 1,
     largeisgood: bool = False,
+    *,
     seed: Seed = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
@@ -110,6 +112,8 @@ def nselectboot(
         Where the result of your own method keeps its centroids. By default they are the means.
     krange : int or sequence of int
         The numbers of clusters to try.
+    nnk : int
+        Only 1 is taken, as the rule "knn" is not ported.
     largeisgood : bool
         Report 1 minus the mean instability.
     distances, count, seed, sample_kind, n_jobs, progress, **options
@@ -125,11 +129,9 @@ def nselectboot(
     >>> nselectboot(values, B=10, clustermethod=kmeansCBI, runs=5, krange=[2, 3, 4], seed=1).kopt
     3
     """
-    B, ks, largeisgood = (
-        whole("B", B),
-        cluster_counts("krange", krange),
-        flag("largeisgood", largeisgood),
-    )
+    refuse_unported("nselectboot", ["nnk"] * (whole("nnk", nnk) != 1))
+    B, ks = whole("B", B), cluster_counts("krange", krange)
+    largeisgood = flag("largeisgood", largeisgood)
     methods, prepared = _methods_by_k(data, distances, clustermethod, centroidname, ks, 1, options)
     runs = BootstrapPairs(methods, ks, prepared, classification, B, as_generator(seed, sample_kind))
     stab = runs.score(n_jobs, wants_progress(progress, count))
@@ -146,9 +148,10 @@ def prediction_strength(
     classification: str = "centroid",
     centroidname: str | None = None,
     cutoff: float = 0.8,
-    *,
+    nnk: int = 1,
     distances: bool | None = None,
     count: bool | None = None,
+    *,
     seed: Seed = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
@@ -167,7 +170,7 @@ def prediction_strength(
         The least and the largest number of clusters to try.
     M : int
         The number of splits into halves for each k.
-    clustermethod, classification, centroidname
+    clustermethod, classification, centroidname, nnk
         As for `nselectboot`.
     cutoff : float
         The mean strength that a k must exceed.
@@ -184,6 +187,7 @@ def prediction_strength(
     >>> prediction_strength(values, 2, 5, M=10, runs=5, seed=1).optimalk
     3
     """
+    refuse_unported("prediction_strength", ["nnk"] * (whole("nnk", nnk) != 1))
     Gmin, M, cutoff = whole("Gmin", Gmin), whole("M", M), number("cutoff", cutoff, 0, 1, "[)")
     Gmax = whole("Gmax", Gmax, Gmin)
     ks = cluster_counts("Gmax", range(Gmin, Gmax + 1))
@@ -215,8 +219,6 @@ def _methods_by_k(
     """A method for each k, and the prepared data, of which each fit sees one of `n_parts`."""
     if "k" in options:
         raise BadInput("`k` is what is being chosen; give the range to try instead.")
-    if options.get("nnk") == 1:  # R's default, which only the unported "knn" reads.
-        del options["nnk"]
     largest = max(ks)
     method = find_method(clustermethod, data, options, largest, centroidname=centroidname)
     prepared = method.prepare(data, given_as_distances(data, distances, options))

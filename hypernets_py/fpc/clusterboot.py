@@ -7,9 +7,9 @@ import numpy as np
 
 from ..checks import as_list, choice, flag, number, numeric_matrix, whole
 from ..errors import BadInput
+from ..rbase.arguments import refuse_unported
 from ..rbase.dist import Dist
 from ..rbase.random import Seed, as_generator
-from ..rbase.unported import refuse_unported
 from ..resampling.jaccard import DISSOLVED, RECOVERED, summarise
 from .batches import wants_progress
 from .lookup import find_method, given_as_distances

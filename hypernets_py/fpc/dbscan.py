@@ -7,8 +7,8 @@ import numpy as np
 
 from ..checks import Bools, Floats, Ints, number, whole
 from ..errors import BadInput
-from ..rbase.dist import Dist
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
+from ..rbase.dist import Dist, holds_distances
 from ..results import Result
 from .density import dbscan_distances, dbscan_points
 from .method import (
@@ -18,7 +18,6 @@ from .method import (
     Scaling,
     checked_distances,
     checked_points,
-    holds_distances,
     interface_of,
     row_count,
 )

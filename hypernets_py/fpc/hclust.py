@@ -7,11 +7,11 @@ import numpy as np
 from ..checks import Floats, Ints, choice, number, whole
 from ..errors import BadInput
 from ..rbase.agglomerate import NotFinite, agglomerate
+from ..rbase.arguments import refuse_unported
 from ..rbase.cuts import clusters_at, cut, leaf_order
 from ..rbase.dist import Dist, row_labels
 from ..rbase.hclust import Hclust, linkage_method
 from ..rbase.metrics import pair_distances, take_rows
-from ..rbase.unported import refuse_unported
 from .method import (
     CBIResult,
     Fit,

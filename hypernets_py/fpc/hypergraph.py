@@ -13,8 +13,8 @@ from ..hypergraph.cluster import hg_cluster
 from ..hypergraph.laplacian import checked_edge_weights
 from ..hypergraph.similarity import TYPES
 from ..hypergraph.structure import Hypergraph, check_hypergraph
+from ..rbase.arguments import refuse_unported
 from ..rbase.random import RRandom, as_generator, check_seed
-from ..rbase.unported import refuse_unported
 from .method import UNFINISHED, CBIResult, Fit, Method, interface_of
 
 _TIED = (

@@ -6,19 +6,25 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ..checks import Floats, Ints, choice, number, whole
 from ..errors import BadInput, warn
+from ..rbase.arguments import refuse_unported
 from ..rbase.dist import Dist
-from ..rbase.kmeans import ALGORITHMS, KMeansResult
+from ..rbase.kmeans import (
+    KMeansResult,
+    algorithm_name,
+    check_iter_max,
+    checked_fit,
+    kmeans_result,
+    total_squares,
+)
 from ..rbase.kmeans import best as single_k
 from ..rbase.kmeans.starts import distinct_rows, draw_starts
 from ..rbase.pam import square_distances
 from ..rbase.random import RRandom, Seed, as_generator
 from ..rbase.silhouette import silhouette
 from ..rbase.sums import r_mean
-from ..rbase.unported import refuse_unported
 from ..runtime.memory import require_memory
 from .method import (
     UNFINISHED,
@@ -81,9 +87,9 @@ class KMeansMethod(Method):
         self.scaling = Scaling(scaling)
         self.runs, self.nstart = whole("runs", runs), whole("nstart", nstart)
         self.criterion = choice("criterion", criterion, ("ch", "asw"))
-        self.iter_max = whole("iter_max", iter_max, 1, 2**31 - 1)
+        self.iter_max = check_iter_max(iter_max)
         self.alpha = number("alpha", alpha, 0, 1, "()")
-        self.algorithm = choice("algorithm", algorithm, ALGORITHMS).replace("Forgy", "Lloyd")
+        self.algorithm = algorithm_name(algorithm)
         self.n_centres = self.runs * self.nstart * sum(self.fitted_ks)
         self.bytes_drawn = 8 * self.n_centres
 
@@ -113,8 +119,6 @@ class KMeansMethod(Method):
             else:
                 each = [draw_starts(sample, k, self.nstart, generator) for _ in range(self.runs)]
                 starts.append(each[0] if self.runs == 1 else np.concatenate(each))
-            if k == n and self.algorithm == "Hartigan-Wong":
-                raise BadInput(f"k-means needs fewer clusters than the {n} rows; ask for fewer.")
         return starts
 
     def fit(self, data: Floats | Dist, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
@@ -123,10 +127,8 @@ class KMeansMethod(Method):
         unfinished = False
         for k, starts in zip(self.fitted_ks, drawn, strict=True):
             centres = points.take(starts, axis=0)
-            by_k[k] = single_k.best_fit(points, centres, self.iter_max, self.algorithm, n_jobs)
+            by_k[k] = checked_fit(points, centres, self.iter_max, self.algorithm, n_jobs)
             unfinished |= bool(np.count_nonzero(by_k[k].faults))
-            if not math.isfinite(by_k[k].total):
-                raise BadInput("k-means cannot tell the rows apart at this scale; rescale `data`.")
         bestk, crit = self.krange[0], None
         if len(self.krange) > 1:
             crit = self._criteria(points, by_k)
@@ -141,8 +143,7 @@ class KMeansMethod(Method):
     def describe(self, original: Any, data: Floats | Dist, fit: Fit) -> KMeansRuns:
         points = self._points(data, np.arange(len(fit.labels)))
         by_k, bestk, crit = fit.model
-        named = isinstance(original, pd.DataFrame)
-        best = kmeans_result(points, by_k[bestk], original.columns if named else None)
+        best = kmeans_result(original, points, by_k[bestk])
         crit = self._criteria(points, by_k) if crit is None else crit
         return KMeansRuns(**vars(best), crit=crit, bestk=bestk)
 
@@ -169,7 +170,7 @@ class KMeansMethod(Method):
             for k, fit in fits.items():
                 crit[k - 1] = r_mean(silhouette(distances, fit.labels, k)[0])
         else:
-            n, total = len(points), _total_squares(points)
+            n, total = len(points), total_squares(points)
             for k, fit in fits.items():
                 ratio = (total - fit.total) / fit.total if fit.total else math.inf
                 crit[k - 1] = ratio * (n - k) / (k - 1)
@@ -180,34 +181,11 @@ class KMeansMethod(Method):
         n, p = points.shape
         z = -statistics.NormalDist().inv_cdf(self.alpha)
         critical = 1 - 2 / (math.pi * p) - z * math.sqrt(2 * (1 - 8 / (math.pi**2 * p)) / (n * p))
-        return within_two / _total_squares(points) >= critical
+        return within_two / total_squares(points) >= critical
 
 
 def _coordinates(data: Floats | Dist, rows: Ints) -> Floats:
     return square_distances(data.take(rows)) if isinstance(data, Dist) else data.take(rows, axis=0)
-
-
-def kmeans_result(points: Floats, fit: single_k.Fit, columns: Any) -> KMeansResult:
-    k, totss = len(fit.centres), _total_squares(points)
-    centres: Any = fit.centres
-    if columns is not None:
-        centres = pd.DataFrame(centres, index=pd.RangeIndex(1, k + 1), columns=columns)
-    size = np.bincount(fit.labels, minlength=k)
-    return KMeansResult(
-        fit.labels + 1,
-        centres,
-        totss,
-        fit.withinss,
-        fit.total,
-        totss - fit.total,
-        size,
-        fit.iterations,
-        fit.fault,
-    )
-
-
-def _total_squares(points: Floats) -> float:
-    return float(np.square(points - points.mean(axis=0)).sum())
 
 
 @interface_of(KMeansMethod)

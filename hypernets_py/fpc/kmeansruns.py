@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..checks import flag
+from ..rbase.arguments import refuse_unported
 from ..rbase.random import Seed
-from ..rbase.unported import refuse_unported
 from .kmeans import KMeansRuns, kmeansCBI
 from .method import cluster_counts
 

@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from ..errors import BadInput
-from ..rbase.unported import refuse_unported
-from .method import BUILT_IN, Method, holds_distances
+from ..rbase.arguments import refuse_unported
+from ..rbase.dist import holds_distances
+from .method import BUILT_IN, Method
 from .own import EstimatorMethod, FunctionMethod
 
 

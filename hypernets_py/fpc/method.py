@@ -150,18 +150,6 @@ def row_count(data: Any) -> int:
     return int(data.Size if isinstance(data, Dist) else data.shape[0])
 
 
-def holds_distances(data: Any, claim: bool | None, argument: str) -> bool:
-    """Settle an argument such as `distances`, which by default says whether `data` is a Dist."""
-    if claim is None:
-        return isinstance(data, Dist)
-    if not flag(argument, claim) and isinstance(data, Dist):
-        raise BadInput(
-            f"`{argument}` is False, but the data are distances. To treat them as coordinates, "
-            "pass `data.as_matrix()`."
-        )
-    return bool(claim)
-
-
 def checked_distances(data: Any) -> Dist:
     """`data` as distances, none of them missing."""
     distances = as_dist(data)

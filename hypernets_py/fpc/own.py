@@ -31,6 +31,11 @@ class _OwnMethod(Method):
         self.on_distances = False
 
     def prepare(self, data: Any, distances: bool) -> Any:
+        if hasattr(type(data), "hyperedges"):  # Importing Hypergraph would slow every start-up.
+            raise BadInput(
+                "A hypergraph is clustered by hypergraphCBI. To give your own method its rows, "
+                "pass `hg.incidence`."
+            )
         self.on_distances = distances
         if distances:
             return checked_distances(data)
@@ -46,7 +51,9 @@ class _OwnMethod(Method):
                 ) from None
         if isinstance(data, pd.DataFrame | pd.Series | np.ndarray):
             return data
-        return np.array(data, dtype=object)
+        if (rows := np.array(data, dtype=object)).ndim == 0:
+            raise BadInput(f"`data` must be a table or a sequence, not {type(data).__name__}.")
+        return rows
 
     def fit_all(
         self, original: Any, data: Any, generator: RRandom, n_jobs: int | None

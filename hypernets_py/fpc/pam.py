@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from ..checks import Floats, Ints, choice, flag, whole
+from ..checks import Floats, Ints, flag, whole
 from ..errors import BadInput
-from ..rbase.dist import Dist
+from ..rbase.arguments import full_name, refuse_unported
+from ..rbase.dist import Dist, holds_distances
 from ..rbase.pam import PAM_METRICS, fit_medoids, pam_result, square_distances
 from ..rbase.random import RRandom
-from ..rbase.unported import refuse_unported
 from .method import (
     CBIResult,
     Fit,
     Method,
     checked_distances,
     checked_points,
-    holds_distances,
     interface_of,
     row_count,
 )
@@ -31,7 +30,7 @@ class PamMethod(Method):
     def __init__(self, k: int, usepam: bool, metric: str, stand: bool, do_swap: bool) -> None:
         if not flag("usepam", usepam):
             raise BadInput("`usepam=False`, which runs `clara`, is not ported; leave it True.")
-        self.k, self.metric = whole("k", k), choice("metric", metric, PAM_METRICS)
+        self.k, self.metric = whole("k", k), full_name("metric", metric, PAM_METRICS)
         self.stand, self.do_swap = flag("stand", stand), flag("do_swap", do_swap)
 
     def prepare(self, data: Any, distances: bool) -> Floats | Dist:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ..checks import Floats, as_list, choice, limit, number, whole
 from ..errors import BadInput, NotConverged, warn
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from .names import score_table
 from .structure import Hypergraph, check_hypergraph
 from .walk import PATTERN, Walk, index_arrays, times

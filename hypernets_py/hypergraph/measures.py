@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..checks import Ints, choice
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from .connectivity import component_labels
 from .reach import diameters, neighbour_counts
 from .structure import Hypergraph, check_hypergraph

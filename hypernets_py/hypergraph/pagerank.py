@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ..checks import Floats, choice, limit, listing, number, whole
 from ..errors import BadInput, NotConverged, warn
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from .connectivity import require_connected
 from .laplacian import checked_edge_weights
 from .names import named_weights, places_of, score_table

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from ..calls import Call
 from ..checks import Bools, as_list, choice, flag, wholes
 from ..errors import BadInput
+from ..rbase.arguments import refuse_unported
 from ..rbase.coerce import as_text
-from ..rbase.unported import refuse_unported
 from .connectivity import component_labels
 from .names import places_of
 from .structure import Hypergraph, TextLayer, check_hypergraph

@@ -2,22 +2,39 @@
 
 import dataclasses
 import math
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..checks import Floats, choice, flag, number, numeric_matrix
+from ..checks import Floats, flag, number, numeric_matrix
 from ..errors import BadInput
 from ..results import Result
+from .arguments import full_name
 from .metrics import METRICS, empty_distances, pair_at, pair_distances, take_rows, to_square
+
+
+def _arithmetic(operation: Callable[[Any, Any], Floats]) -> Callable[["Dist", Any], "Dist"]:
+    def method(self: "Dist", other: Any) -> "Dist":
+        if not isinstance(other, Dist):
+            return dataclasses.replace(self, values=operation(self.values, other))
+        own, theirs = self.labels, other.labels
+        if other.Size != self.Size or not (own is None or theirs is None or own.equals(theirs)):
+            raise BadInput("The two distances are not of the same rows; line them up with `take`.")
+        return method(self, other.values)
+
+    return method
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Dist(Result):
     """The distances between all pairs of rows. ``np.asarray(d)`` gives `values`.
+
+    As in R, arithmetic with a number or another `Dist`, such as ``1 - d`` or ``d ** 2``, gives a
+    `Dist` of the same rows.
 
     Attributes
     ----------
@@ -37,8 +54,9 @@ class Dist(Result):
     method: str | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "values", np.asarray(self.values, float))
         # The kernels do not check their bounds.
-        if np.shape(self.values) != (self.Size * (self.Size - 1) // 2,):
+        if self.values.shape != (self.Size * (self.Size - 1) // 2,):
             raise BadInput(f"A Dist of {self.Size} rows needs one value a pair; use `as_dist`.")
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
@@ -47,9 +65,14 @@ class Dist(Result):
     def __len__(self) -> int:
         return len(self.values)
 
-    def __pow__(self, exponent: float) -> "Dist":
-        """R's ``d^2``, which the centroid and median trees expect."""
-        return dataclasses.replace(self, values=self.values**exponent)
+    __array_priority__ = 1  # So that a NumPy number on the left also gives a Dist.
+    __add__ = __radd__ = _arithmetic(operator.add)
+    __mul__ = __rmul__ = _arithmetic(operator.mul)
+    __sub__ = _arithmetic(operator.sub)
+    __rsub__ = _arithmetic(lambda values, other: other - values)
+    __truediv__ = _arithmetic(operator.truediv)
+    __rtruediv__ = _arithmetic(lambda values, other: other / values)
+    __pow__ = _arithmetic(operator.pow)
 
     def as_matrix(self) -> pd.DataFrame:
         """The square table, as R's ``as.matrix``."""
@@ -118,7 +141,7 @@ def dist(
     >>> dist([[0, 0], [3, 4], [6, 8]]).values.tolist()
     [5.0, 10.0, 5.0]
     """
-    method = full_name("euclidean" if method == "euclidian" else method, METRICS)
+    method = full_name("method", "euclidean" if method == "euclidian" else method, METRICS)
     flag("diag", diag)
     flag("upper", upper)
     power = number("p", p, 0, ends="()") if method == "minkowski" else 2.0
@@ -172,7 +195,13 @@ def row_labels(data: Any) -> pd.Index | None:
     return None if data.index.equals(pd.RangeIndex(len(data))) else data.index
 
 
-def full_name(method: Any, names: Sequence[str]) -> str:
-    """The one of `names` that `method` is or begins, since R scripts often say "ave" or "man"."""
-    begun = [name for name in names if isinstance(method, str) and name.startswith(method)]
-    return choice("method", begun[0] if len(begun) == 1 else method, names)
+def holds_distances(data: Any, claim: bool | None, argument: str) -> bool:
+    """Settle an argument such as `distances`, which by default says whether `data` is a Dist."""
+    if claim is None:
+        return isinstance(data, Dist)
+    if not flag(argument, claim) and isinstance(data, Dist):
+        raise BadInput(
+            f"`{argument}` is False, but the data are distances. To treat them as coordinates, "
+            "pass `data.as_matrix()`."
+        )
+    return bool(claim)

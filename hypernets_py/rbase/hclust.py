@@ -11,8 +11,9 @@ from ..checks import Floats, Ints, as_list, number, numeric_matrix, wholes
 from ..errors import BadInput
 from ..results import Result
 from .agglomerate import METHODS, NotFinite, agglomerate
+from .arguments import full_name
 from .cuts import clusters_at, cut, leaf_order
-from .dist import Dist, as_dist, full_name
+from .dist import Dist, as_dist
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -52,7 +53,7 @@ class Hclust(Result):
 
 def linkage_method(method: Any) -> str:
     """Check the name of a linkage method and spell it out. "ward" is R's old name for "ward.D"."""
-    return full_name("ward.D" if method == "ward" else method, METHODS)
+    return full_name("method", "ward.D" if method == "ward" else method, METHODS)
 
 
 def hclust(

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import Floats, Ints, choice, flag, numeric_matrix, whole, wholes
+from ..checks import Floats, Ints, flag, numeric_matrix, whole, wholes
 from ..errors import BadInput
 from ..results import Result
 from ..runtime.memory import require_memory
-from .dist import Dist, as_dist, row_labels
+from .arguments import full_name, refuse_unported
+from .dist import Dist, as_dist, holds_distances, row_labels
 from .medoids import assign_to_medoids, build_medoids, swap_medoids, total_distance
 from .metrics import FEWER_ROWS, pair_distances, to_square
 from .scale import column_means
 from .silhouette import reach_and_gap, silhouette
-from .unported import refuse_unported
 
 PAM_METRICS = ("euclidean", "manhattan")
 
@@ -120,8 +120,8 @@ def pam(
     ([2, 5], [1, 1, 1, 2, 2, 2])
     """
     refuse_unported("pam", unported)
-    metric, stand = choice("metric", metric, PAM_METRICS), flag("stand", stand)
-    is_distances = isinstance(x, Dist) or (diss is not None and flag("diss", diss))
+    metric, stand = full_name("metric", metric, PAM_METRICS), flag("stand", stand)
+    is_distances = holds_distances(x, diss, "diss")
     data = as_dist(x) if is_distances else numeric_matrix("x", x, allow_missing=True)
     distances = square_distances(data, metric, stand, name="x")
     k, start = whole("k", k), None

@@ -10,7 +10,7 @@ from ..errors import ArbitraryResult, BadInput, NotConverged, warn
 from ..hypergraph.laplacian import checked_similarity
 from ..hypergraph.structure import Hypergraph
 from ..hypergraph.walk import Walk, times_columns
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
 from .labels import as_topics

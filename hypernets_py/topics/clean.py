@@ -9,8 +9,8 @@ import pandas as pd
 from ..checks import as_list, flag, limit, number, whole
 from ..errors import BadInput
 from ..hypergraph.stop_words import as_stop_words
+from ..rbase.arguments import refuse_unported
 from ..rbase.texts import as_corpus
-from ..rbase.unported import refuse_unported
 from . import cleaning_rules as rules
 
 

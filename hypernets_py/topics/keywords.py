@@ -11,7 +11,7 @@ from ..checks import Floats, as_list, choice, flag, limit, unique_names, whole
 from ..errors import ArbitraryResult, BadInput, warn
 from ..hypergraph.pagerank import pagerank
 from ..hypergraph.structure import Hypergraph, check_hypergraph
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from .labels import Topics, as_topics
 from .tally import Tally, shares, tally_words, token_counts, top_cells, topic_sums
 
@@ -37,8 +37,8 @@ def hg_keywords(
     hg : Hypergraph
         The hyperedges are the words. Any `type` but "mass" needs a bag of words.
     clusters : DataFrame, dict or Series
-        Labels by node name, or a table with ``node`` and the first present of ``label``,
-        ``cluster``, ``community`` and ``predicted``. Nodes without a label are left out.
+        Labels by node name, or a table with ``node`` (or ``doc``) and the first present of
+        ``label``, ``cluster``, ``community`` and ``predicted``. Nodes without a label are left out.
     n : int or math.inf
         The most words per cluster.
     type : one or more of {"mass", "frequency", "ctfidf", "centrality"}

@@ -80,7 +80,7 @@ def first_column(table: pd.DataFrame, candidates: tuple[str, ...], argument: str
 
 def _two_columns(given: Any, argument: str) -> tuple[pd.Index, pd.Index]:
     if isinstance(given, pd.DataFrame):
-        nodes = first_column(given, ("node",), argument)
+        nodes = first_column(given, ("node", "doc"), argument)  # temis calls its ids "doc".
         return pd.Index(nodes), pd.Index(first_column(given, _LABEL_COLUMNS, argument))
     if isinstance(given, pd.Series):
         return given.index, pd.Index(given)

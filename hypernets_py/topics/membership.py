@@ -11,7 +11,7 @@ from ..hypergraph.laplacian import checked_similarity
 from ..hypergraph.spectral import embedding
 from ..hypergraph.spectrum import smallest
 from ..hypergraph.structure import Hypergraph
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
 from .labels import as_topics

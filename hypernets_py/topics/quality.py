@@ -10,7 +10,7 @@ from ..checks import Floats, Ints, choice, limit, listing, number, whole
 from ..errors import BadInput
 from ..hypergraph.names import places_of
 from ..hypergraph.structure import Hypergraph, check_hypergraph
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from ..runtime.memory import require_memory
 from .labels import Topics, as_topics, coded, first_column
 from .tally import Tally, pattern, shares, tally_words, token_counts, top_cells, topic_sums

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..checks import Floats, choice
 from ..hypergraph.structure import Hypergraph
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from ..runtime.memory import require_memory
 from .labels import as_topics
 from .tally import pattern, topic_sums

@@ -8,8 +8,8 @@ import pandas as pd
 from ..checks import limit, unique_names
 from ..errors import BadInput
 from ..hypergraph.names import descending
+from ..rbase.arguments import refuse_unported
 from ..rbase.coerce import as_text
-from ..rbase.unported import refuse_unported
 from .labels import coded, first_column
 
 

@@ -9,7 +9,7 @@ from ..checks import listing
 from ..errors import BadInput
 from ..hypergraph.names import named_weights
 from ..hypergraph.structure import Hypergraph
-from ..rbase.unported import refuse_unported
+from ..rbase.arguments import refuse_unported
 from .labels import as_topics
 
 

@@ -113,3 +113,8 @@ def test_edge_weights_can_go_by_column_name(make):
 def test_refusals(model, cells, message):
     with pytest.raises(hn.BadInput, match=message):
         model.fit(cells)
+
+
+def test_one_centre_in_one_column_is_not_a_number_of_clusters():
+    model = hn.HartiganWongKMeans(1, init=[[3.0]]).fit([[0], [1], [2], [5]])
+    assert model.cluster_centers_.tolist() == [[2]]

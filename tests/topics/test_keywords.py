@@ -114,3 +114,10 @@ def test_numbers_as_names_and_labels_read_as_r_prints_them():
 def test_refusals(arguments, message):
     with pytest.raises(hn.BadInput, match=message):
         hn.hg_keywords(**{"hg": HG, "clusters": LABELS} | arguments)
+
+
+def test_the_clusters_of_a_tree_of_documents_are_taken_as_they_come():
+    texts = {"a": "tin ore", "b": "rye oats", "c": "tin ore ore"}
+    found = hn.create_clusters(hn.corpus_clust(hn.corpus_dtm(texts), 1), 2)
+    words = hn.hg_keywords(hn.text_hypergraph(texts), found.clusters, collapse=True)["words"]
+    assert words.tolist() == ["oats, rye", "ore, tin"]

@@ -110,3 +110,33 @@ def test_methods_may_be_shortened():
 def test_bad_input_is_named(call, message):
     with pytest.raises(hn.BadInput, match=message):
         call()
+
+
+def test_arithmetic_keeps_the_rows_names():
+    table = pd.DataFrame({"x": [0, 1, 4]}, index=list("abc"))
+    d = hn.dist(table)
+    mixed = 1 - d / d.values.max() + np.float64(2) * d**2 - 4 / d
+    assert_allclose(mixed, [-1.25, 31, 18.25 - 4 / 3])
+    assert list(hn.hclust(mixed).labels) == list("abc")
+    assert d.values.tolist() == [1, 4, 3]
+    for other in (table[::-1], table[:2]):
+        with pytest.raises(hn.BadInput, match="not of the same rows"):
+            d + hn.dist(other)
+
+
+def test_a_masked_cell_is_missing():
+    masked = np.ma.masked_equal([[0, 0], [3, 999]], 999)
+    assert_array_equal(hn.dist(masked), hn.dist([[0, 0], [3, NAN]]))
+
+
+def read_only(values):
+    values.setflags(write=False)
+    return values
+
+
+@pytest.mark.parametrize(
+    "form", [np.asfortranarray, np.float32, np.uint8, read_only, pd.DataFrame, np.ndarray.tolist]
+)
+def test_the_form_of_the_table_does_not_matter(form):
+    x = np.random.default_rng(2).integers(256, size=(20, 3)).astype(float)
+    assert_array_equal(hn.dist(form(x.copy())), hn.dist(x))

@@ -92,3 +92,10 @@ def test_unfit_cells_are_named(function):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(hn.BadInput, match=message):
         call()
+
+
+def test_a_factor_of_numbers_is_not_averaged():
+    table = pd.DataFrame({"x": [0.0, 2], "code": pd.Categorical([10, 20]), "group": [1, 1]})
+    with pytest.raises(hn.BadInput, match="column 'code'"):
+        hn.cluster_centroid(1, table, "group")
+    assert hn.cluster_centroid(1, table[["group", "x"]], "group").to_dict() == {"x": 1}

@@ -1,6 +1,6 @@
 """R's ``kmeans``."""
 
-import numbers
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,16 +8,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ...checks import Floats, Ints, choice, numeric_matrix, whole
+from ...checks import Floats, Ints, flag, numeric_matrix, whole
 from ...errors import BadInput, NotConverged, warn
 from ...results import Result
 from ...runtime.memory import require_memory
+from ..arguments import full_name, refuse_unported
 from ..random import Seed, as_generator
-from .best import best_fit
+from .best import Fit, best_fit
 from .hartigan_wong import EMPTY_CLUSTER, OUT_OF_ITERATIONS, OUT_OF_QUICK_TRANSFERS
 from .starts import distinct_rows, draw_starts
 
-ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
+_ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
+_MOST_CLUSTERS = 2**24  # Labels are held in single precision.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,6 +57,7 @@ def kmeans(
     iter_max: int = 10,
     nstart: int = 1,
     algorithm: str = "Hartigan-Wong",
+    trace: bool = False,
     *,
     seed: Seed = None,
     sample_kind: str | None = None,
@@ -71,7 +74,9 @@ def kmeans(
     nstart : int
         How many random starts to try, when `centers` is a number.
     algorithm : {"Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"}
-        "Forgy" is another name for "Lloyd".
+        "Forgy" is another name for "Lloyd". The start of a name is enough.
+    trace : bool
+        Only False is ported.
     seed : int, RRandom or None
     sample_kind : {"Rejection", "Rounding"}, optional
     n_jobs : int, optional
@@ -87,32 +92,56 @@ def kmeans(
     >>> fit.cluster.tolist(), round(fit.tot_withinss, 2)
     ([1, 2, 2], 0.72)
     """
-    data = numeric_matrix("x", x)
-    iter_max, nstart = whole("iter_max", iter_max, 1, 2**31 - 1), whole("nstart", nstart)
-    algorithm = choice("algorithm", algorithm, ALGORITHMS).replace("Forgy", "Lloyd")
+    refuse_unported("kmeans", ["trace=True"] * flag("trace", trace))
+    data, algorithm = numeric_matrix("x", x), algorithm_name(algorithm)
+    iter_max, nstart = check_iter_max(iter_max), whole("nstart", nstart)
     generator = as_generator(seed, sample_kind)
-    if isinstance(centers, numbers.Number) or np.size(centers) == 1:  # As in R, any one number.
-        k = whole(
-            "centers", np.asarray(centers).item(), 1, 2**24
-        )  # Labels are held in single precision.
+    if np.size(centers) == 1:  # As in R, any one number.
+        k = whole("centers", np.asarray(centers).item(), 1, _MOST_CLUSTERS)
         require_memory(16 * nstart * k * (data.shape[1] + 8), "The starts", "Lower `nstart`.")
         starts = data[draw_starts(data, k, nstart, generator)]
     else:
         starts = _given_centres(centers, data)[None]
-    k = starts.shape[1]
-    if algorithm == "Hartigan-Wong" and k == len(data) > 1:
-        raise BadInput(f"Hartigan-Wong needs fewer clusters than the {k} rows; ask for fewer.")
 
-    fit = best_fit(data, starts, iter_max, algorithm, n_jobs)
-    size = np.bincount(fit.labels, minlength=k)
-    advice = "no row is nearest to it. Start from other centres."
-    if EMPTY_CLUSTER in fit.faults:
-        raise BadInput(f"A starting centre gives an empty cluster: {advice}")
-    if not size.all():
-        warn(f"Cluster {size.argmin() + 1} is empty: {advice}")
+    fit = checked_fit(data, starts, iter_max, algorithm, n_jobs)
+    result = kmeans_result(x, data, fit)
+    if not result.size.all():
+        empty = result.size.argmin() + 1
+        warn(f"Cluster {empty} is empty: no row is nearest to it. Start from other centres.")
     warn_unfinished(fit.faults, iter_max)
-    centred = (data - np.einsum("ij->j", data) / len(data)).ravel()
-    totss = float(np.einsum("i,i->", centred, centred))
+    return result
+
+
+def algorithm_name(algorithm: Any) -> str:
+    """Check the name of an algorithm and spell it out."""
+    return full_name("algorithm", algorithm, _ALGORITHMS).replace("Forgy", "Lloyd")
+
+
+def check_iter_max(iter_max: Any) -> int:
+    """Return `iter_max` if R would take it."""
+    return whole("iter_max", iter_max, 1, 2**31 - 1)
+
+
+def checked_fit(
+    data: Floats, starts: Floats, iter_max: int, algorithm: str, n_jobs: int | None
+) -> Fit:
+    """`best_fit`, with an error wherever R has one or its fit would mean nothing."""
+    if algorithm == "Hartigan-Wong" and starts.shape[1] == len(data) > 1:
+        raise BadInput(f"k-means needs fewer clusters than the {len(data)} rows; ask for fewer.")
+    fit = best_fit(data, starts, iter_max, algorithm, n_jobs)
+    if EMPTY_CLUSTER in fit.faults.tolist():
+        raise BadInput(
+            "A starting centre gives an empty cluster: no row is nearest to it. Start from other "
+            "centres, or rescale the data if their squares underflow."
+        )
+    if not math.isfinite(fit.total):
+        raise BadInput("The squared distances between the rows overflow; rescale the data.")
+    return fit
+
+
+def kmeans_result(x: Any, data: Floats, fit: Fit) -> KMeansResult:
+    """Describe a fit. `data` holds the numbers of `x`, which has the names."""
+    k, totss = len(fit.centres), total_squares(data)
     centres: Any = fit.centres
     if isinstance(x, pd.DataFrame):
         centres = pd.DataFrame(centres, index=pd.RangeIndex(1, k + 1), columns=x.columns)
@@ -123,10 +152,16 @@ def kmeans(
         withinss=fit.withinss,
         tot_withinss=fit.total,
         betweenss=totss - fit.total,
-        size=size,
+        size=np.bincount(fit.labels, minlength=k),
         iter=fit.iterations,
         ifault=fit.fault,
     )
+
+
+def total_squares(data: Floats) -> float:
+    """The sum of the rows' squared distances from their mean."""
+    centred = (data - np.einsum("ij->j", data) / len(data)).ravel()
+    return float(np.einsum("i,i->", centred, centred))
 
 
 def warn_unfinished(faults: Ints, iter_max: int) -> None:
