@@ -14,7 +14,7 @@ from .data import blobs, corpus
 from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
 
 REFERENCE = Path(__file__).parent.parent / "r_reference"
-LIBRARY = "Parquet is parsed by pandas, and JSON by the standard library, which keeps ids as text."
+LIBRARY = "Parquet is parsed by pyarrow, and JSON by the standard library, which keeps ids as text."
 CHECKS = (
     "`read_table` gives a large plain CSV file to `pandas.read_csv`, after decoding it and "
     "checking its quotes and first rows, so it cannot be the faster of the two."

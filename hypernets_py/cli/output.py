@@ -19,6 +19,8 @@ from .messages import printable
 from .options import input_files
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".txt": "aligned"}
+_WIDEST_COLUMN = 200  # A longer cell juts out, or every row would be padded to its length.
+_EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
 
 
 def check_destination(options: argparse.Namespace) -> None:
@@ -117,8 +119,8 @@ def _aligned(name: str, cells: list[Any]) -> list[str]:
         for cell in cells
     ]
     widths = [_width(text) for text in texts]
-    widest, is_text = max(widths), any(isinstance(cell, str) for cell in cells)
-    pad = str.ljust if is_text else str.rjust
+    widest = min(max(widths), _WIDEST_COLUMN)
+    pad = str.ljust if any(isinstance(cell, str) for cell in cells) else str.rjust
     return [
         pad(text, len(text) + widest - width) for text, width in zip(texts, widths, strict=True)
     ]
@@ -137,6 +139,8 @@ def _workbook(table: pd.DataFrame) -> bytes:
         from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     except ImportError:
         raise BadInput("Writing .xlsx needs openpyxl: pip install 'hypernets-py[excel]'.") from None
+    if len(table) >= _EXCEL_ROWS:
+        raise BadInput(f"Excel cannot hold {len(table):,} rows; end `out` in .csv.")
     book = openpyxl.Workbook()
     for across, (name, cells) in enumerate(
         zip(table.columns, _plain_columns(table), strict=True), 1
@@ -144,7 +148,10 @@ def _workbook(table: pd.DataFrame) -> bytes:
         for down, value in enumerate([name, *cells], 1):
             cell = book.active.cell(down, across)
             if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub(lambda match: printable(match[0]), value)
+                text = ILLEGAL_CHARACTERS_RE.sub(lambda match: printable(match[0]), value)
+                if len(text) > _EXCEL_CHARACTERS:  # openpyxl would cut it short without a word.
+                    raise BadInput(f"A text in {name!r} is too long for Excel; end `out` in .csv.")
+                cell.value = text
                 cell.data_type = "s"  # Or text that starts with "=" is saved as a formula.
             else:
                 cell.value = value

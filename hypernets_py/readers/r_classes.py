@@ -53,7 +53,11 @@ def convert(node: Node) -> Any:
     names = node.attribute("names")
     if kind == "list":
         items = [convert(item) for item in node.values]
-        return items if names is None else dict(zip(names, items, strict=True))
+        if names is None:
+            return items
+        if len(set(names)) < len(names):  # A dict would keep only the last of each name.
+            return pd.Series(items, names, dtype=object)
+        return dict(zip(names, items, strict=True))
     if "dim" in node.attributes:
         return _array(node)
     values = _vector(node)
@@ -105,18 +109,24 @@ def _data_frame(node: Node) -> pd.DataFrame:
                 columns.append(values.array)
         else:
             names.append(name)
-            cells = column.values if column.type == "VEC" else None
-            columns.append(
-                _vector(column)
-                if cells is None
-                else pd.Series(map(convert, cells), dtype=object).array
-            )
+            columns.append(_column(column))
     table = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
     row_names = node.attribute("row.names")
     # R writes the default row names, 1 to n, as NA and the count.
     if row_names is None or np.ma.is_masked(row_names) or not names:
         return table
     return table.set_axis([str(row_name) for row_name in row_names])
+
+
+def _column(node: Node) -> Any:
+    if "POSIXlt" in node.classes:  # A list of seconds, minutes and so on, not of cells.
+        time = _fields(node)
+        day = {"year": time["year"] + 1900, "month": time["mon"] + 1, "day": time["mday"]}
+        seconds = pd.to_timedelta(3600 * time["hour"] + 60 * time["min"] + time["sec"], "s")
+        return (pd.to_datetime(pd.DataFrame(day), errors="coerce") + seconds).array
+    if node.type == "VEC":
+        return pd.Series(map(convert, node.values), dtype=object).array
+    return _vector(node)
 
 
 def _sparse(node: Node) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Decide which columns of a table are its texts, ids and memberships."""
 
+import re
+import unicodedata
 from typing import Any
 
 import pandas as pd
@@ -34,6 +36,7 @@ def text_roles(
     elif id is None and (named := [name for name in table.columns if is_id_name(name)]):
         log.info('Numbering the documents by row. To name them, give `id="%s"`.', named[0])
     table = _bare_na_as_missing(table, column)
+    _warn_of_loose_accents(table[column])
     return table.reset_index(drop=True), {"column": column} | ({} if id is None else {"id": id})
 
 
@@ -78,6 +81,19 @@ def _bare_na_as_missing(table: pd.DataFrame, name: Any) -> pd.DataFrame:
     table = table.copy()
     table[name] = table[name].mask(is_na)
     return table
+
+
+def _warn_of_loose_accents(texts: pd.Series) -> None:
+    """Joining them would give better words, but not the words that R finds in the same file."""
+    for row, text in enumerate(texts.tolist(), 1):
+        if not isinstance(text, str) or text.isascii() or unicodedata.is_normalized("NFC", text):
+            continue
+        if re.search("[\u0300-\u036f]", text):
+            warn(
+                f"Accents are stored apart from their letters, first in row {row}. As in R, such "
+                "words differ from their usual spelling; normalise the texts to Unicode NFC."
+            )
+            return
 
 
 def _obvious_text(table: pd.DataFrame, id: Any) -> Any:

@@ -103,28 +103,32 @@ def is_hidden(path: str) -> bool:
 
 def decode(data: bytes, encoding: str | None = None, label: str = "the file") -> str:
     """Text in `encoding`; by default, as its byte-order mark says, or UTF-8, or Windows-1252."""
-    if encoding is not None or data.isascii():
-        try:
-            text = data.decode(encoding or "ascii").removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
+    try:
+        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        if encoding is not None:
             raise BadInput(f"`encoding` {encoding!r} does not fit: {error}.") from None
-    else:
-        # It tries encodings in order. Statistical detectors misread some valid UTF-8.
-        from bs4.dammit import UnicodeDammit
-
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-        text, used = decoded.unicode_markup or "", str(decoded.original_encoding)
-        if decoded.contains_replacement_characters or not used.startswith(("utf", "windows-1252")):
-            raise BadInput("it is not UTF-8 or Windows-1252 text; give its `encoding`.")
-        if used == "windows-1252":
-            if garbled := _MISREAD_UTF8.search(text):
-                line = text.count("\n", 0, garbled.start()) + 1
-                raise BadInput(
-                    f"line {line} is UTF-8 and other parts are not; save it in one encoding, or "
-                    "give `encoding`."
-                )
-            log.warning("Read %s as Windows-1252. If letters look wrong, give `encoding`.", label)
+        text = _decode_other(data, label)
     # Fixed-width exports pad a few cells with NUL. In UTF-16, every other byte may be one.
     if "\0" in text and text.count("\0") > len(text) / 20:
         raise BadInput("it is not text; if it is UTF-16, give `encoding` utf-16-le.")
     return text.replace("\0", "")
+
+
+def _decode_other(data: bytes, label: str) -> str:
+    # It tries encodings in order, where statistical detectors guess. It is slow to import.
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=["windows-1252"])
+    text, used = decoded.unicode_markup or "", str(decoded.original_encoding)
+    if decoded.contains_replacement_characters or not used.startswith(("utf", "windows-1252")):
+        raise BadInput("it is not UTF-8 or Windows-1252 text; give its `encoding`.")
+    if used == "windows-1252":
+        if garbled := _MISREAD_UTF8.search(text):
+            line = text.count("\n", 0, garbled.start()) + 1
+            raise BadInput(
+                f"line {line} is UTF-8 and other parts are not; save it in one encoding, or give "
+                "`encoding`."
+            )
+        log.warning("Read %s as Windows-1252. If letters look wrong, give `encoding`.", label)
+    return text

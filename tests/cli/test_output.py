@@ -91,3 +91,17 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch, failure):
     with pytest.raises((hn.BadInput, KeyboardInterrupt)):
         write_file(target, "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_one_long_cell_does_not_widen_every_row():
+    assert len(render(pd.DataFrame({"node": ["x" * 100_000, *"abc" * 100], "n": 1}))) < 200_000
+
+
+def test_a_text_too_long_for_excel_is_not_cut_short(command):
+    corpus = hn.demo_corpus()
+    corpus.loc[0, "doc"] = "x" * 40_000
+    corpus.to_csv("long.csv", index=False)
+    outcome = command(f"{RUN.replace('texts.csv', 'long.csv')} --out result.xlsx")
+    assert outcome.status == 2
+    assert "too long for Excel" in outcome.err
+    assert not Path("result.xlsx").exists()

@@ -82,3 +82,8 @@ def test_row_names_are_ids_and_row_numbers_are_not():
     table, roles = text_roles(pd.DataFrame({"text": ["tin", "ore"]}, index=["b", "007"]))
     assert table[roles["id"]].tolist() == ["b", "007"]
     assert "id" not in text_roles(pd.DataFrame({"text": ["tin", "ore"]}, index=["1", "2"]))[1]
+
+
+def test_loose_accents_are_named():
+    with pytest.warns(hn.HypernetsWarning, match="first in row 2"):
+        text_roles(pd.DataFrame({"text": ["caf\u00e9 noir", "cafe\u0301 noir"]}))

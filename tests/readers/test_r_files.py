@@ -96,3 +96,10 @@ def test_a_file_that_is_cut_short_is_refused():
     for end in range(10, len(data), 37):
         with pytest.raises(hn.BadInput):
             hn.read_r(io.BytesIO(data[:end]))
+
+
+def test_repeated_names_lose_nothing_and_times_may_be_lists():
+    saved = hn.read_r(R_FILES / "repeated_names.rds")
+    assert saved.index.tolist() == ["a", "a", ""]
+    assert [item[0] for item in saved["a"]] == [1, 2]
+    assert saved[""]["at"].tolist() == [pd.Timestamp("2020-03-02 10:30:05"), pd.NaT]

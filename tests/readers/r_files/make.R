@@ -40,3 +40,6 @@ other <- table[1:3, ]
 save(table, other, file = "two_tables.RData")
 bytes <- as.raw(1:3)
 save(table, bytes, file = "raw.RData")
+times <- data.frame(n = 1:2)
+times$at <- as.POSIXlt(c("2020-03-02 10:30:05", NA), tz = "UTC")
+saveRDS(list(a = 1, a = 2, times), "repeated_names.rds")
