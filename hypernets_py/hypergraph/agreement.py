@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import Ints, as_list, choice, column_of, listing, unique_names
+from ..checks import as_list, choice, column_of, listing, unique_names
 from ..errors import BadInput, MissingLabels, warn
 from ..rbase.coerce import as_text
-from ..rbase.collation import natural_order, sorted_names
+from ..rbase.collation import natural_order
+from ..rbase.labels import coded
 from ..resampling.concordance import adjusted_rand, cross_table, mutual_information
 
 _LABEL_COLUMNS = ("predicted", "cluster", "community", "label")
@@ -59,7 +60,7 @@ def hg_agreement(
     choice("what", what, ("summary", "table", "mapping"))
     methods = [choice("method", name, _METHODS) for name in as_list(method)]
     (x_codes, x_names), (y_codes, y_names) = (
-        _coded(labels, collation)
+        coded(labels, collation, natural=False)
         for labels in _joined(x, y, _pair("node", node), _pair("label", label))
     )
     table = cross_table(x_codes, y_codes)
@@ -133,12 +134,3 @@ def _joined(x: Any, y: Any, node: list[Any], label: list[Any]) -> tuple[pd.Serie
         message = f"Left out {len(unlabelled):,} nodes with no label: {listing(unlabelled)}."
         warn(message, MissingLabels)
     return left[labelled], right[labelled]
-
-
-def _coded(labels: pd.Series, collation: str) -> tuple[Ints, np.ndarray]:
-    """Each label's place among the sorted labels, and those."""
-    codes, distinct = pd.factorize(labels)
-    texts = [str(text) for text in as_text(distinct)]
-    names = sorted_names(dict.fromkeys(texts), collation)
-    place = {name: i for i, name in enumerate(names)}
-    return np.array([place[text] for text in texts])[codes], np.array(names, dtype=object)

@@ -136,6 +136,9 @@ def _memberships(
 ) -> tuple[Ints, pd.Series, pd.Series]:
     """One entry per membership: its row of `data`, its actor and its group."""
     columns = {role: column_of(data, name, role) for role, name in roles.items()}
+    for name, column in zip(roles.values(), columns.values(), strict=True):
+        if column.dtype == object and any(map(pd.api.types.is_list_like, column)):
+            raise BadInput(f"Column {name!r} holds lists; give each item a row with data.explode.")
     rows = np.arange(len(data))
     if "actor" in columns:
         actors, groups = columns["actor"], columns["group"]

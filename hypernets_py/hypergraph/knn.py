@@ -10,7 +10,7 @@ from scipy.sparse import csc_array
 from ..calls import Call
 from ..checks import Floats, Ints, choice, listing, numeric_matrix, unique_names, whole
 from ..errors import BadInput, NonpositiveSimilarity
-from ..rbase.coerce import as_text
+from ..rbase.coerce import as_text, has_row_numbers
 from ..rbase.collation import sort_order
 from ..runtime.kernels import hot_kernel, kernel
 from ..runtime.memory import require_memory
@@ -83,10 +83,9 @@ def knn_hypergraph(
 
 
 def _row_names(embeddings: Any, n: int) -> list[str]:
-    index = embeddings.index if isinstance(embeddings, pd.DataFrame) else pd.RangeIndex(n)
-    if index.equals(pd.RangeIndex(n)) and index.name is None:
+    if not isinstance(embeddings, pd.DataFrame) or has_row_numbers(embeddings):
         return [f"doc_{i}" for i in range(1, n + 1)]
-    names = [name for name in as_text(index) if name]
+    names = [name for name in as_text(embeddings.index) if name]
     if len(names) < n:
         raise BadInput("Some rows of `embeddings` have no label; name every row.")
     unique_names("The row labels of `embeddings`", names)

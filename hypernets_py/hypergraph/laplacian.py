@@ -10,13 +10,14 @@ import pandas as pd
 
 from ..checks import Floats, choice, listing
 from ..errors import BadInput
-from ..rbase.coerce import as_text
+from ..rbase.coerce import has_row_numbers
 from ..results import Result
 from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
 from .connectivity import require_connected
+from .names import named_weights
 from .similarity import TYPES, Similarity, similarity
-from .structure import Hypergraph, check_hypergraph
+from .structure import LARGEST_WEIGHT, Hypergraph, check_hypergraph
 from .walk import Walk, dense, times, times_columns
 
 
@@ -119,11 +120,10 @@ def checked_edge_weights(hg: Hypergraph, edge_weights: Any) -> Floats | None:
             )
         edge_weights = hg.text.vocabulary.set_index("word")["idf"]
     if isinstance(edge_weights, Mapping) or (
-        isinstance(edge_weights, pd.Series) and edge_weights.index.dtype.kind not in "iu"
+        isinstance(edge_weights, pd.Series) and not has_row_numbers(edge_weights)
     ):
-        named = dict(
-            zip(as_text(edge_weights.keys()), pd.Series(edge_weights).tolist(), strict=True)
-        )
+        given = named_weights("edge_weights", edge_weights)
+        named = dict(zip(given.index, given.tolist(), strict=True))
         edges = hg.hyperedges.tolist()
         if absent := [edge for edge in edges if edge not in named]:
             raise BadInput(f"`edge_weights` has no weight for {listing(absent)}; name them all.")
@@ -135,9 +135,9 @@ def checked_edge_weights(hg: Hypergraph, edge_weights: Any) -> Floats | None:
             "hyperedges, or 'idf'."
         )
     weights = np.full(n_edges, weights, dtype=float)
-    if not (fit := (weights > 0) & (weights < np.inf)).all():
+    if not (fit := (weights >= 1 / LARGEST_WEIGHT) & (weights <= LARGEST_WEIGHT)).all():
         raise BadInput(
-            f"`edge_weights` must be positive and finite, but is {weights[~fit][0]:g} for "
-            f"{listing(hg.hyperedges[~fit])}."
+            f"`edge_weights` must be positive and finite (from 1e-100 to 1e100), but is "
+            f"{weights[~fit][0]:g} for {listing(hg.hyperedges[~fit])}."
         )
     return weights

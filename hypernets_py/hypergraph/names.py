@@ -29,7 +29,7 @@ def places_of(argument: str, names: Any, known: pd.Index, kind: str = "node") ->
 def named_weights(argument: str, weights: Any) -> pd.Series:
     """A mapping or Series of numbers that are finite and not negative, with text as its index."""
     if not isinstance(weights, Mapping | pd.Series):
-        raise BadInput(f"`{argument}` must be a dict or Series with a number for each node name.")
+        raise BadInput(f"`{argument}` must be a dict or Series with a number for each name.")
     given = pd.Series(weights if isinstance(weights, pd.Series) else dict(weights)).infer_objects()
     if given.dtype.kind not in "iuf":
         raise BadInput(f"`{argument}` must hold numbers; convert its values.")

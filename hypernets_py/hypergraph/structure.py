@@ -8,11 +8,13 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from ..calls import Call
-from ..checks import flag, numeric_matrix, unique_names
+from ..checks import as_list, flag, numeric_matrix, unique_names
 from ..errors import BadInput
 from ..rbase.coerce import as_text
 from ..rbase.collation import check_collation
 from ..results import Result
+
+LARGEST_WEIGHT = 1e100  # Sums of squares of larger ones could overflow.
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +111,14 @@ def as_incidence(given: Any, copy: bool = True) -> csr_array:
         given = numeric_matrix("incidence", given)
     elif given.ndim != 2 or given.dtype.kind not in "biuf" or 0 in given.shape:
         raise BadInput("`incidence` must be a real matrix with at least one node and hyperedge.")
-    matrix = csr_array(given, dtype=float, copy=copy)
+    matrix = csr_array(given.astype(float, copy=copy))  # Widen before repeated cells are added.
     matrix.sum_duplicates()
-    if matrix.nnz and not (matrix.data.min() >= 0 and matrix.data.max() < np.inf):
-        cell = np.flatnonzero(~np.isfinite(matrix.data) | (matrix.data < 0))[0]
+    if matrix.nnz and not (matrix.data.min() >= 0 and matrix.data.max() <= LARGEST_WEIGHT):
+        cell = np.flatnonzero(~((matrix.data >= 0) & (matrix.data <= LARGEST_WEIGHT)))[0]
         row = np.searchsorted(matrix.indptr, cell, side="right")
         raise BadInput(
             f"`incidence` has {matrix.data[cell]} at row {row}, column {matrix.indices[cell] + 1}; "
-            "weights must be finite and not negative."
+            "weights must be from 0 to 1e100."
         )
     matrix.eliminate_zeros()
     return matrix
@@ -138,7 +140,7 @@ def _names(argument: str, given: Any, labels: Any, count: int, stem: str) -> lis
     given = labels if given is None else given
     if given is None:
         return [f"{stem}_{i}" for i in range(1, count + 1)]
-    names = as_text(given)
+    names = as_text(as_list(given))
     if len(names) != count or None in names:
         raise BadInput(f"`{argument}` must be {count} names, none of them missing.")
     unique_names(f"The names in `{argument}`", names)

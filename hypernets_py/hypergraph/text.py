@@ -10,9 +10,9 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..calls import Call
-from ..checks import choice, flag, limit, listing, number, whole
+from ..checks import choice, flag, limit, listing, number, numeric_matrix, whole
 from ..errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
-from ..rbase.coerce import as_text
+from ..rbase.coerce import as_text, has_row_numbers
 from ..rbase.collation import check_collation, sort_order
 from ..rbase.texts import Corpus, as_corpus
 from ..rbase.tokens import count_matrix
@@ -190,7 +190,9 @@ def _neighbourhoods(
                 "object with encode(texts), such as sentence_transformers.SentenceTransformer."
             )
         embeddings = np.asarray(model.encode(corpus.texts))
-    rows = _rows_by_id(pd.DataFrame(embeddings), corpus.ids)
+    if not isinstance(embeddings, pd.DataFrame):
+        embeddings = pd.DataFrame(numeric_matrix("embeddings", embeddings))
+    rows = _rows_by_id(embeddings, corpus.ids)
     no_words = pd.DataFrame(columns=["word", "count", "doc_freq"])
     documents = with_own_columns({"doc": corpus.ids}, corpus.metadata)
     return dataclasses.replace(
@@ -204,7 +206,7 @@ def _neighbourhoods(
 
 
 def _rows_by_id(table: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
-    if table.index.equals(pd.RangeIndex(len(table))) and table.index.name is None:
+    if has_row_numbers(table):
         if len(table) != len(ids):
             raise BadInput(
                 f"`embeddings` has {len(table)} rows for {len(ids)} documents; give one row "

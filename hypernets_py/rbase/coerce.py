@@ -19,6 +19,11 @@ def as_text(values: Iterable[Any]) -> list[str | None]:
     return [item if type(item) is str else _one_as_text(item) for item in items]
 
 
+def has_row_numbers(table: pd.Series | pd.DataFrame) -> bool:
+    """Whether the index is just pandas' 0, 1, 2, ..., which names nothing."""
+    return table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
+
+
 def _one_as_text(value: Any) -> str | None:
     if pd.isna(value) is True:
         return None

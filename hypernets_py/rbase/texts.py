@@ -1,6 +1,6 @@
 """Read a corpus argument: a table with a text column, or a vector of texts, named or not."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -39,6 +39,8 @@ def as_corpus(x: Any, column: Any = None, id: Any = None) -> Corpus:
         # Row numbers, such as a filtered table leaves behind, are not names.
         numbered = x.index.dtype.kind in "iu" and x.index.name is None
         names, values = None if numbered else x.index, x.tolist()
+    elif isinstance(x, Set):
+        raise BadInput("A set of texts has no order to number them by; pass a list or a dict.")
     elif isinstance(x, Iterable):
         values = as_list(x)
     else:

@@ -11,8 +11,7 @@ from ..checks import Ints, column_of, listing
 from ..errors import BadInput
 from ..hypergraph.names import places_of
 from ..hypergraph.structure import Hypergraph, check_hypergraph
-from ..rbase.coerce import as_text
-from ..rbase.collation import natural_order, sort_order
+from ..rbase.labels import coded
 
 _LABEL_COLUMNS = ("label", "cluster", "community", "predicted")
 
@@ -55,16 +54,6 @@ def as_topics(
     members = np.flatnonzero(codes >= 0)
     cells = np.ones(len(members)), (codes[members], members)
     return Topics(names, codes, csr_array(cells, shape=(len(names), len(codes))))
-
-
-def coded(labels: pd.Series | pd.Index, collation: str, natural: bool) -> tuple[Ints, pd.Index]:
-    """Each label's place among the distinct ones (-1 if it is missing), and those, as text."""
-    codes, distinct = pd.factorize(labels)
-    texts = [str(text) for text in as_text(distinct)]
-    names = list(dict.fromkeys(texts))  # 1 and "1" are one label.
-    order = (natural_order if natural else sort_order)(names, collation)
-    ordered = pd.Index([names[i] for i in order.tolist()])
-    return np.append(ordered.get_indexer(texts), -1)[codes], ordered
 
 
 def first_column(table: pd.DataFrame, candidates: tuple[str, ...], argument: str) -> pd.Series:

@@ -11,8 +11,9 @@ from ..errors import BadInput
 from ..hypergraph.names import places_of
 from ..hypergraph.structure import Hypergraph, check_hypergraph
 from ..rbase.arguments import refuse_unported
+from ..rbase.labels import coded
 from ..runtime.memory import require_memory
-from .labels import Topics, as_topics, coded, first_column
+from .labels import Topics, as_topics, first_column
 from .tally import Tally, pattern, shares, tally_words, token_counts, top_cells, topic_sums
 
 _SMOOTHING = 0.01

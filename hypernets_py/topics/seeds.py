@@ -10,7 +10,8 @@ from ..errors import BadInput
 from ..hypergraph.names import descending
 from ..rbase.arguments import refuse_unported
 from ..rbase.coerce import as_text
-from .labels import coded, first_column
+from ..rbase.labels import coded
+from .labels import first_column
 
 
 def hg_seeds(

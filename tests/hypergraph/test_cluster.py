@@ -113,6 +113,14 @@ def test_named_edge_weights_are_matched_by_name(themed):
     assert hn.hg_laplacian(themed, edge_weights=weights[::-1]).edge_weights.equals(weights)
 
 
+def test_edge_weights_named_by_numbers_are_matched_by_name():
+    table = pd.DataFrame({"actor": np.arange(36) % 7, "group": np.arange(36) // 3 + 1})
+    weights = hn.hg_laplacian(
+        hn.group_hypergraph(table), "zhou", table.groupby("group")["group"].max()
+    )
+    assert weights.edge_weights.to_dict() == {str(group): group for group in range(1, 13)}
+
+
 def test_dense_results_that_cannot_fit_are_refused_at_once():
     n = 300_000
     star = hn.Hypergraph(sparse.hstack([np.ones((n, 1)), sparse.eye_array(n)]), sparse=False)
@@ -130,6 +138,7 @@ def test_dense_results_that_cannot_fit_are_refused_at_once():
         ({"k": 400}, "less than the number of nodes, 400"),
         ({"k": 2, "type": "Zhou"}, "'zhou', 'random_walk'"),
         ({"k": 2, "edge_weights": np.nan}, "positive and finite"),
+        ({"k": 2, "edge_weights": 1e308}, "to 1e100"),
         ({"k": 2, "edge_weights": -1}, "positive and finite"),
         ({"k": 2, "edge_weights": [1, 2]}, "240 hyperedges"),
         ({"k": 2, "edge_weights": {"edge_1": 1}}, "no weight for 'edge_2'"),

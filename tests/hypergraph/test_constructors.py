@@ -99,6 +99,11 @@ def test_numbers_as_names_read_as_r_prints_them():
     assert list(hn.group_hypergraph(table).nodes) == ["10", "9"]
 
 
+def test_repeated_cells_of_a_narrow_type_do_not_overflow():
+    cells = sparse.coo_array((np.array([200, 200], np.uint8), ([0, 0], [0, 0])))
+    assert hn.Hypergraph(cells).incidence.data.tolist() == [400]
+
+
 def test_huge_and_repetitive_texts():
     hg = hn.text_hypergraph(["a" * 1_000_000 + " b", "b " * 500_000])
     assert hg.incidence.toarray().tolist() == [[1, 1], [0, 500_000]]
@@ -126,6 +131,14 @@ MEMBERS = pd.DataFrame({"person": ["a", "b"], "team": ["t", "t"], "w": [1, -1], 
         (lambda: hn.group_hypergraph(MEMBERS, weight="w"), hn.BadInput, "-1 in row 2"),
         (lambda: hn.group_hypergraph(MEMBERS, weight="s"), hn.BadInput, "numeric"),
         (lambda: hn.group_hypergraph(MEMBERS, "person", to="s"), hn.BadInput, "either"),
+        (lambda: hn.group_hypergraph(MEMBERS.assign(person=[[1], [2]])), hn.BadInput, "explode"),
+        (lambda: hn.text_hypergraph({"a b", "b c"}), hn.BadInput, "no order"),
+        (
+            lambda: hn.text_hypergraph(["a"], construction="knn", embeddings=3),
+            hn.BadInput,
+            "numeric",
+        ),
+        (lambda: hn.Hypergraph(np.eye(2), nodes=3), hn.BadInput, "2 names"),
         (lambda: hn.knn_hypergraph([[1, 1], [0, 0]], 1), hn.BadInput, "'doc_2'"),
         (lambda: hn.Hypergraph([[1, np.nan]]), hn.BadInput, "row 1, column 2"),
         (lambda: hn.Hypergraph(sparse.csr_array([[1], [-2]])), hn.BadInput, "-2.0 at row 2"),

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 import threading
@@ -78,11 +77,11 @@ def test_the_limit_outlasts_the_thread_that_set_it():
 
 
 def test_kernels_run_where_no_cache_can_be_written():
-    # This locator serves notebooks only, so numba finds no folder, as in a read-only install.
-    environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
-    code = "import hypernets_py as hn; print(hn.RRandom(1).runif(1)[0].round(7))"
-    done = subprocess.run(
-        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+    # With no locator, numba finds no folder for its cache, as when none is writable.
+    code = (
+        "from numba.core.caching import CacheImpl; CacheImpl._locator_classes.clear();"
+        "import hypernets_py as hn; print(hn.RRandom(1).runif(1)[0].round(7))"
     )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "0.2655087\n"
     assert done.stderr.count("compiling") == 1

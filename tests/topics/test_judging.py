@@ -33,7 +33,7 @@ def test_sizes(seed):
         ({"a": 1, "b": 1}, "none for 'c'"),
         ({"a": 0, "b": 0, "c": 0}, "0 for every"),
         ({"a": "1", "b": "1", "c": "1"}, "numbers"),
-        ([1, 1, 1, 1], "node name"),
+        ([1, 1, 1, 1], "each name"),
     ],
 )
 def test_unfit_weights_are_refused(weights, message):

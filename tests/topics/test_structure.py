@@ -107,7 +107,7 @@ def check_measures(cells):
         np.testing.assert_allclose(hn.hg_measures(hg, "summary")["value"], want)
 
     count, labels = connected_components(meets)
-    hops = shortest_path(meets, "D", unweighted=True)
+    hops = shortest_path(meets.toarray(), "D", unweighted=True)
     parts = sorted((labels == i for i in range(count)), key=lambda p: (-p.sum(), p.argmax()))
     want = [
         [i, p.sum(), np.count_nonzero(p @ b), p.mean(), hops[np.ix_(p, p)].max()]

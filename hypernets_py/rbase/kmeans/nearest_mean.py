@@ -4,6 +4,7 @@ from ...checks import Floats
 from ...runtime import lanes
 from ...runtime.kernels import hot_kernel, int64, kernel
 from ...runtime.lanes import WIDTH
+from ...runtime.threads import checkpoint
 from .hartigan_wong import CONVERGED, OUT_OF_ITERATIONS
 from .screen import (
     Clusters,
@@ -16,8 +17,9 @@ from .screen import (
     start_from,
 )
 
+_MOST_UNBROKEN_WORK = 300_000_000  # In points times centres times columns.
 
-@kernel
+
 def nearest_mean(
     points: Points, clusters: Clusters, start: Floats, iter_max: int, one_by_one: bool
 ) -> tuple[int, int]:
@@ -29,12 +31,25 @@ def nearest_mean(
     start_from(points, clusters, start)
     assign(points, clusters)
     recentre(points, clusters)
-    for iteration in range(1 if one_by_one else 2, iter_max + 1):
+    at_once = 1 + _MOST_UNBROKEN_WORK // (points.n * points.d * clusters.k)
+    for first in range(1 if one_by_one else 2, iter_max + 1, at_once):
+        checkpoint()
+        if last := _iterate(
+            points, clusters, first, min(first + at_once, iter_max + 1), one_by_one
+        ):
+            return last, CONVERGED
+    return iter_max + 1, OUT_OF_ITERATIONS
+
+
+@kernel
+def _iterate(points: Points, clusters: Clusters, first: int, stop: int, one_by_one: bool) -> int:
+    """The iteration in which no point moved, or 0."""
+    for iteration in range(first, stop):
         if not (_macqueen_pass(points, clusters) if one_by_one else assign(points, clusters)):
-            return iteration, CONVERGED
+            return iteration
         if not one_by_one:
             recentre(points, clusters)
-    return iter_max + 1, OUT_OF_ITERATIONS
+    return 0
 
 
 @hot_kernel
