@@ -333,8 +333,11 @@ def test_a_script_stops_if_its_result_differs(r, tmp_path):
     script, *_ = hn.r_script(hn.inertia_table, ARRESTS, "average", out=tmp_path / "a.R")
     run = "capture.output(source(script, local = TRUE)); detach('r_reference'); result"
     assert len(r.run(run, script=str(script))) == 10
-    script.write_text(script.read_text().replace('"average"', '"single"'))
-    assert "differ from Python's" in r_program("Rscript", script).stderr
+    code = script.read_text()
+    as_factor = "result$between <- factor(result$between + 1)\n# The check"
+    for old, new in (('"average"', '"single"'), ("# The check", as_factor)):
+        script.write_text(code.replace(old, new))
+        assert "differ from Python's" in r_program("Rscript", script).stderr
 
 
 @given(

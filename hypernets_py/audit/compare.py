@@ -12,24 +12,29 @@ from ..rbase.coerce import as_text
 
 TOLERANCE = 1e-9
 ITERATIVE_TOLERANCE = 2e-6
+_NO_NUMBER = -np.inf
 _SPECTRAL = re.compile(r"dim\d+|value|gap|eigengap|pi|diagonal|row_product")
 
 
 class Tolerance(NamedTuple):
-    """How far R's numbers may lie from ours. Counts and labels must be equal."""
+    """How far R's result may lie from ours. Counts and labels must be equal."""
 
     relative: float = TOLERANCE
     is_iterative: bool = False
+    decimals: int | None = None  # To which R's numbers were rounded.
+    allow_relabelling: bool = False
 
     def of(self, column: pd.Series) -> Floats:
         """The largest gap that passes, for each of our numbers."""
         sizes = np.nan_to_num(np.abs(column.to_numpy(float, na_value=np.nan)), posinf=0)
         if column.dtype.kind != "f":
             return np.zeros_like(sizes)
+        rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
         if _SPECTRAL.fullmatch(str(column.name)):
-            return max(self.relative, ITERATIVE_TOLERANCE * self.is_iterative) * sizes.clip(1)
+            relative = max(self.relative, ITERATIVE_TOLERANCE * self.is_iterative)
+            return rounding + relative * sizes.clip(1)
         # A column of tiny numbers is judged on its own scale, or anything would pass.
-        return self.relative * sizes.clip(min(1, sizes.max(initial=0)))
+        return rounding + self.relative * sizes.clip(min(1, sizes.max(initial=0)))
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,10 @@ def _comparable(ours: pd.Series, theirs: pd.Series) -> tuple[Any, Any]:
     """Two columns as floats, or else as text with "" for a missing value."""
     if ours.dtype.kind in "iuf":
         if theirs.dtype.kind not in "iuf":
-            theirs = pd.to_numeric(pd.Series(_texts(theirs, ours.name)), errors="coerce")
+            texts = pd.Series(_texts(theirs, ours.name))
+            theirs = pd.to_numeric(texts, errors="coerce")
+            # A word must not pass for a missing number.
+            theirs = theirs.mask(theirs.isna() & ~texts.isin(["", "NA", "NaN"]), _NO_NUMBER)
         return ours.to_numpy(float, na_value=np.nan), theirs.to_numpy(float, na_value=np.nan)
     return _texts(ours, ours.name), _texts(theirs, ours.name)
 
@@ -157,9 +165,7 @@ def _in_values(
         kind, remark = "relabelled", "The clusters have the same figures, under other labels."
     if column != "cluster" and a.dtype != object:
         size = float(np.fmax.reduce(np.abs(a - b)[unequal]))
-        size = None if np.isnan(size) else size
-        if decimals := [n for n in range(1, 9) if np.allclose(a.round(n), b, 0, 1e-12, True)]:
-            remark = f"R's figures are ours rounded to {decimals[0]} decimals; set `tolerance`."
+        size = size if np.isfinite(size) else None
     count = sum(int(parts[0].sum()) for parts in differing.values())
     python, r = (_plain(table[column].iloc[row]) for table in (ours, theirs))
     return Difference(kind, name, f"{_key(ours, row)}, {column}", python, r, count, size, remark)
@@ -180,22 +186,17 @@ def _about_labels(ours: pd.DataFrame, a: Any, b: Any) -> tuple[bool, str]:
 
 def _are_permuted(ours: pd.DataFrame, theirs: pd.DataFrame, tolerance: Tolerance) -> bool:
     """Whether, for each k, each of our clusters has the figures of another one of theirs."""
-    keys = ours.index.to_frame(index=False).reset_index(drop=True)
+
+    def are_equal(our_rows: Ints, their_rows: Ints) -> bool:
+        a, b = ours.iloc[our_rows], theirs.iloc[their_rows]
+        return len(a) == len(b) and not any(_unequal(a[c], b[c], tolerance)[0].any() for c in a)
+
+    keys = ours.index.to_frame(index=False)
     for _, fit in keys.groupby(keys["k"] if "k" in keys else np.zeros(len(keys))):
         clusters = [rows.index.to_numpy() for _, rows in fit.groupby("cluster")]
         free = list(range(len(clusters)))
         for rows in clusters:
-            twins = (
-                other
-                for other in free
-                if len(clusters[other]) == len(rows)
-                and not any(
-                    _unequal(ours[c].iloc[rows], theirs[c].iloc[clusters[other]], tolerance)[
-                        0
-                    ].any()
-                    for c in ours
-                )
-            )
+            twins = (at for at in free if are_equal(rows, clusters[at]))
             if (twin := next(twins, None)) is None:
                 return False
             free.remove(twin)

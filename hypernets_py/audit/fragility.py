@@ -28,7 +28,7 @@ def fragility(function: Any, /, *values: Any, repeats: int = 5, **arguments: Any
     The reruns use other seeds, the other collation, the other sampler, shuffled rows, and noise
     in the 13th digit, as far as each applies. A finding *flips* if in some rerun a cluster is not
     found again (its best Jaccard index is 0.75 or less), a cluster's verdict of stable, doubtful
-    or dissolved changes, or another k has the highest mean Jaccard index.
+    or dissolved changes, or another k is the best: the largest whose clusters are all stable.
 
     For a hypergraph, the stability is also measured on shuffles that keep every node's degree and
     every hyperedge's size. That is what chance alone reaches.

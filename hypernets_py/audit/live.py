@@ -49,9 +49,7 @@ class Witnessed(NamedTuple):
     versions: dict[str, str]
 
 
-def witness(
-    analysis: Analysis, r: RProcess, timeout: float, tolerance: Tolerance, allow_relabelling: bool
-) -> Witnessed:
+def witness(analysis: Analysis, r: RProcess, timeout: float, tolerance: Tolerance) -> Witnessed:
     """Compare each stage of an analysis that R can make. R has `timeout` seconds in all."""
     code = r_code(analysis.call, MOST_SPELLED)
     last = analysis.result_stage()  # First, so that bad arguments get the function's own message.
@@ -63,7 +61,7 @@ def witness(
     cause = None
     for stage in stages:
         try:
-            check = _check(stage, r, deadline, tolerance, allow_relabelling)
+            check = _check(stage, r, deadline, tolerance)
         except RError as error:
             checks.append(StageCheck(stage.name, FAILED_IN_R, error=str(error)))
             break
@@ -95,9 +93,7 @@ def _start(code: RCode, setup: str, r: RProcess) -> None:
     r.run(_START, values=code.values, steps=code.steps, setup=setup)
 
 
-def _check(
-    stage: Stage, r: RProcess, deadline: float, tolerance: Tolerance, allow_relabelling: bool
-) -> StageCheck:
+def _check(stage: Stage, r: RProcess, deadline: float, tolerance: Tolerance) -> StageCheck:
     wanted = {name: [*table.index.names, *table.columns] for name, table in stage.ours.items()}
     code = {name: stage.r[name] for name in stage.ours}
     theirs = r.run(_FETCH, timeout=max(deadline - time.monotonic(), 1e-3), code=code, wanted=wanted)
@@ -106,4 +102,4 @@ def _check(
         for name, table in stage.ours.items()
     ]
     n_compared = sum(map(n_values, stage.ours.values()))
-    return judged(stage.name, n_compared, differences, allow_relabelling)
+    return judged(stage.name, n_compared, differences, tolerance)

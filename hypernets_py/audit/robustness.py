@@ -34,7 +34,7 @@ class Fragility(Findings):
         For a hypergraph, each ``group``'s mean Jaccard index as ``value`` and ``standard_error``,
         and over shuffles of the hypergraph its mean, ``chance``, and highest, ``chance_high``.
     best : str or None
-        The k with the highest mean Jaccard index, if several were tried.
+        If several k were tried, the largest whose clusters are all stable, or ``"none"``.
     cautions : list of str
         Near-tied eigenvalues, repeated documents, tied merges, and stability that chance equals.
     notes : list of str
@@ -68,8 +68,11 @@ class Fragility(Findings):
             findings = "1 finding" if n_flipped == 1 else f"{n_flipped} findings"
             yield f"FRAGILE: {n_reruns} reruns of {self.analysis} overturn {findings}."
         if self.best is not None:
-            held = n_reruns - self.flips["finding"].str.startswith("The best").sum()
-            yield f"The best, by mean Jaccard index, is {self.best}, as in {held} of the reruns."
+            lost = self.flips["finding"].str.startswith(("The best", "The analysis runs")).sum()
+            yield (
+                f"The best, the largest k whose clusters are all stable, is {self.best}, as in "
+                f"{n_reruns - lost} of the reruns."
+            )
         yield from section("Flips", _sentences(self.flips))
         yield from section("Cautions", self.cautions)
         lowest = self.reruns.pivot_table("ari", "group", "change", "min", dropna=False, sort=False)

@@ -25,6 +25,8 @@ from .verification import StageCheck, judged
 # What R calls the columns of a vector or matrix that it writes to a file.
 _UNNAMED = re.compile(r"x|[VX]?\d+")
 _OTHER_NAMES = {"partition": "cluster", "inertia": "helda"}
+# With fewer decimals, figures would match by chance.
+_USUAL_DECIMALS = range(2, 9)
 
 
 class Compared(NamedTuple):
@@ -32,6 +34,7 @@ class Compared(NamedTuple):
 
     checks: list[StageCheck]
     notes: list[str]
+    decimals: int | None  # To which all the saved figures seem to have been rounded.
 
 
 class _Pair(NamedTuple):
@@ -44,7 +47,8 @@ def read_saved(source: Any, name: str | None, forms: Tables) -> Any:
     """The object in a file that resembles one of `forms`; or `source`, if it is no file."""
 
     def fits(saved: Any) -> bool:
-        return any(_pairs(forms, title, part) for title, part in _parts(saved, forms))
+        parts = _parts(saved, forms)
+        return any(_tells(forms, pair) for part in parts for pair in _pairs(forms, *part))
 
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         return source
@@ -59,11 +63,9 @@ def read_saved(source: Any, name: str | None, forms: Tables) -> Any:
             raise BadInput(str(error).replace("`name`", "`against_name`")) from None
 
 
-def compare_saved(
-    analysis: Analysis, saved: Any, tolerance: Tolerance, allow_relabelling: bool
-) -> Compared:
+def compare_saved(analysis: Analysis, saved: Any, tolerance: Tolerance) -> Compared:
     """Compare every table in `saved` with the one of ours that it resembles."""
-    forms, checks, notes = analysis.saved_forms, [], []
+    forms, checks, notes, compared = analysis.saved_forms, [], [], []
     for title, part in _parts(saved, forms):
         pairs = _pairs(forms, title, _without(part, analysis.call.set_aside))
         if not pairs:
@@ -71,18 +73,28 @@ def compare_saved(
             continue
         found = [(pair, compare(*pair, tolerance, ordered=False)) for pair in pairs]
         pair, difference = min(found, key=lambda one: one[1] is not None)
-        checks.append(judged(pair.name, n_values(pair.ours), [difference], allow_relabelling))
+        compared.append(pair)
+        checks.append(judged(pair.name, n_values(pair.ours), [difference], tolerance))
         if lacking := forms[pair.name].columns.difference(pair.ours.columns, sort=False).tolist():
             notes.append(f"Absent from the saved {pair.name}: {listing(lacking, 10)}.")
         if unused := pair.theirs.columns.difference([*pair.ours.index.names, *pair.ours]).tolist():
             notes.append(f"Not compared, in the saved {pair.name}: {listing(unused, 10)}.")
-    if not checks:
+    if not any(_tells(forms, pair) for pair in compared):
         tables = "; ".join(", ".join([*t.index.names, *t.columns]) for t in forms.values())
         raise BadInput(
             f"Nothing in `against` can be compared with {analysis.name}. Save "
             f"the whole result, or a table with one of these sets of columns: {tables}."
         )
-    return Compared(checks, notes)
+    return Compared(checks, notes, _decimals(compared))
+
+
+def _decimals(pairs: list[_Pair]) -> int | None:
+    columns = (pair.theirs[name] for pair in pairs for name in pair.ours)
+    figures = np.concatenate([[], *(c.dropna() for c in columns if c.dtype.kind == "f")])
+    for n in range(_USUAL_DECIMALS.stop):
+        if np.allclose(figures.round(n), figures, rtol=1e-15, atol=0):
+            return n if n in _USUAL_DECIMALS else None
+    return None
 
 
 def _parts(saved: Any, forms: Tables, title: str = "result") -> Iterator[tuple[str, pd.DataFrame]]:
@@ -102,6 +114,11 @@ def _parts(saved: Any, forms: Tables, title: str = "result") -> Iterator[tuple[s
         yield title, pd.DataFrame(saved)
     elif isinstance(saved, list | tuple) and all(map(pd.api.types.is_scalar, saved)):
         yield title, pd.DataFrame({"x": saved})
+    elif isinstance(saved, list | tuple):
+        for place, part in enumerate(saved, 1):
+            yield from _parts(part, forms, f"{title}[[{place}]]")
+    elif saved is not None:
+        yield title, pd.DataFrame()  # It fits no form, and so is named in the notes.
 
 
 def _without(table: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
@@ -115,22 +132,32 @@ def _without(table: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
 def _pairs(forms: Tables, title: str, table: pd.DataFrame) -> list[_Pair]:
     """The ways to read `table` as one of `forms`. Only bare numbers have more than one."""
     if all(_UNNAMED.fullmatch(str(column)) for column in table.columns):
-        if all(len(ours) != table.size for ours in forms.values()):
-            return []
-        cells = table.iloc[:, 0] if table.shape[1] == 1 else pd.Series(table.to_numpy().ravel())
-        return [
-            _paired(name, ours[[column]], cells.to_frame(column))
-            for name, ours in forms.items()
-            for column in _telling(ours)
-            if len(ours) == len(cells) and name != "settings"
-        ]
+        return _bare_pairs(forms, title, table)
     pairs = [_paired(name, ours, table) for name, ours in forms.items()]
-    fitting = [
-        pair
-        for pair in pairs
-        if set(pair.ours) & set(_telling(forms[pair.name])) or pair.name == title == "settings"
-    ]
+    fitting = [pair for pair in pairs if _tells(forms, pair) or pair.name == title == "settings"]
     return sorted(fitting, key=lambda pair: -_likeness(pair.ours, table))[:1]
+
+
+def _bare_pairs(forms: Tables, title: str, table: pd.DataFrame) -> list[_Pair]:
+    """A vector or matrix beside the column that `title` names, or else each that is as long."""
+    results = {name: ours for name, ours in forms.items() if name != "settings"}
+    own = _OTHER_NAMES.get(title, title)
+    places = [(name, own) for name, ours in results.items() if own in ours and table.size]
+    fitting = [place for place in places if len(forms[place[0]]) == table.size]
+    places = (fitting or places) or [
+        (name, column)
+        for name, ours in results.items()
+        for column in _telling(ours)
+        if len(ours) == table.size
+    ]
+    if not places:
+        return []
+    cells = table.iloc[:, 0] if table.shape[1] == 1 else pd.Series(table.to_numpy().ravel())
+    return [_paired(name, forms[name][[column]], cells.to_frame(column)) for name, column in places]
+
+
+def _tells(forms: Tables, pair: _Pair) -> bool:
+    return pair.name != "settings" and bool(set(pair.ours) & set(_telling(forms[pair.name])))
 
 
 def _telling(ours: pd.DataFrame) -> list[str]:
@@ -159,14 +186,16 @@ def _paired(name: str, ours: pd.DataFrame, table: pd.DataFrame) -> _Pair:
 
 
 def _with_ids(table: pd.DataFrame, ours: pd.DataFrame, key: str) -> pd.DataFrame:
-    """`table` with the column `key`, if its row names or another column hold most of our ids."""
+    """`table` with the column `key`, from a column that holds our ids or else its row names."""
     ids, spare = ours.index.get_level_values(key), table.columns.difference(ours.columns, False)
     for name in spare:
         if ids.isin(as_text(table[name])).mean() > 0.5:
             return table.rename(columns={name: key})
     names = as_text(table.index)
     is_numbered = names in (as_text(range(start, start + len(table))) for start in (0, 1))
-    return table if is_numbered or not ids.isin(names).any() else table.assign(**{key: names})
+    # The row numbers of a filtered table are not ids, but any other names are.
+    are_ids = ids.isin(names).any() or not all(str(name).isdigit() for name in names)
+    return table.assign(**{key: names}) if are_ids and not is_numbered else table
 
 
 def _r_name(name: str) -> str:

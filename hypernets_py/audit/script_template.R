@@ -35,6 +35,7 @@ tables <- list(
 is_same <- function(r, python, allowed) {{
   if (length(r) != length(python) || any(is.na(r) != is.na(python))) return(FALSE)
   if (!is.numeric(python)) return(all(as.character(r) == as.character(python), na.rm = TRUE))
+  if (!is.numeric(r)) return(identical(as.character(r), as.character(python)))
   all(r == python | abs(r - python) <= if (is.null(allowed)) 0 else allowed, na.rm = TRUE)
 }}
 for (name in names(tables)) {{

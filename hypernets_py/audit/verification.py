@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .compare import Difference
+from .compare import Difference, Tolerance
 from .documents import Case, Findings, section
 
 AGREES, RELABELLED, DIFFERS = "agrees", "relabelled", "differs"
@@ -59,7 +59,8 @@ class Verification(Findings):
     causes : list of str
         The likely reasons for a difference, the most specific first.
     reproduced_by : dict or None
-        The `collation` and `sample_kind` under which Python gives a saved result that differs.
+        The `collation`, `sample_kind` and `decimals` under which `verify` accepts a saved result
+        that differs.
     notes : list of str
     provenance : dict
         ``input_sha256``, ``files``, ``calls`` with every setting, ``set_aside`` and ``versions``.
@@ -69,7 +70,7 @@ class Verification(Findings):
     witness: str
     stages: list[StageCheck]
     causes: list[str]
-    reproduced_by: dict[str, str] | None
+    reproduced_by: dict[str, Any] | None
     notes: list[str]
     provenance: dict[str, Any]
 
@@ -125,10 +126,11 @@ class Verification(Findings):
 
 
 def judged(
-    name: str, n_compared: int, differences: list[Difference | None], allow_relabelling: bool
+    name: str, n_compared: int, differences: list[Difference | None], tolerance: Tolerance
 ) -> StageCheck:
     """The check of a stage, from the comparison of each of its tables."""
     found = [difference for difference in differences if difference is not None]
-    serious = [one for one in found if not (allow_relabelling and one.kind == RELABELLED)]
+    allowed = RELABELLED if tolerance.allow_relabelling else None
+    serious = [one for one in found if one.kind != allowed]
     status = DIFFERS if serious else RELABELLED if found else AGREES
     return StageCheck(name, status, n_compared, next(iter(serious or found), None))

@@ -28,6 +28,7 @@ def _add_own(group: argparse._ArgumentGroup) -> None:
     add("--against", type=InputFile, metavar="RESULT", help="R's result: .rds, .RData or CSV")
     add("--against-name", metavar="NAME", help="the object in an .RData file")
     add("--tolerance", type=number, metavar="X", help="for numbers; 1e-9 by default")
+    add("--decimals", type=number, metavar="N", help="to which RESULT's figures were rounded")
     add("--allow-relabelling", action="store_true", help="pass the same clusters, renumbered")
     add("--timeout", type=number, metavar="SECONDS", help="for live R; 600 by default")
     add_reports(group)
@@ -38,7 +39,8 @@ def run(options: argparse.Namespace) -> int:
     from .scheduler import scheduler_of
 
     check_reports(options)
-    rules = given(options, "against", "against_name", "tolerance", "allow_relabelling", "timeout")
+    rules = given(options, "against", "against_name", "decimals", "timeout")
+    rules |= given(options, "tolerance", "allow_relabelling")
     call = analysis_call(options)
     with scheduler_of(options):
         check = verify(call, **rules)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
+import hypernets_py as hn
 from hypernets_py.cli.main import main
 
 STUDY = "stability texts.csv --column text --id doc --k 2:4 --n-boot 10"
@@ -45,6 +46,13 @@ def test_a_difference_exits_with_1_and_is_written_down(command):
     assert ElementTree.parse("a.xml").find(".//failure") is not None
     assert set(json.loads(Path("a.json").read_text())["files"]) == {"texts.csv", "stability_c.rds"}
     assert command(f"verify --against stability_c.rds {STUDY} --collation C")[0] == 0
+
+
+def test_a_rounded_table_needs_its_decimals(command):
+    hn.read_table("stability_clusters.csv").round(2).to_csv("printed.csv", index=False)
+    status, _, err = command(f"verify --against printed.csv {STUDY}")
+    assert (status, "add --decimals 2" in err) == (1, True)
+    assert command(f"verify --against printed.csv --decimals 2 {STUDY}")[0] == 0
 
 
 def test_our_own_output_serves_as_a_baseline_with_strays_set_aside(command, texts):

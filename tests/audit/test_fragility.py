@@ -64,11 +64,20 @@ def test_the_range_covers_what_each_change_really_gives(texts, hg):
         assert shifts[rerun] >= abs(value - mean(hg)) - 1e-12 > 0
 
 
+def test_the_best_k_is_the_largest_stable_one_and_can_flip(themes):
+    table = hn.hg_stability(themes, k=[3, 2], n_boot=20)
+    found = hn.fragility(hn.hg_stability, themes, k=[3, 2], n_boot=20, repeats=1)
+    assert found.best == f"k = {table.query('k == n_stable')['k'].max()}"
+    found = hn.fragility(hn.hg_stability, themes, k=[2, 6], n_boot=20, repeats=1)
+    flips = found.flips.set_index(["finding", "rerun"])["becomes"]
+    assert flips["The best is k = 2", "seed 2"] == "none"
+
+
 def test_noise_has_no_best_k_and_is_no_better_than_chance():
     hg = hn.Hypergraph(np.random.default_rng(1).random((50, 120)) < 0.15)
     found = hn.fragility(hn.hg_stability, hg, k=[5, 6, 7], n_boot=4)
     assert not found.survives
-    assert found.flips["finding"].str.startswith("The best is").any()
+    assert found.best == "none"
     assert found.flips["finding"].str.contains("is dissolved|is doubtful").any()
     assert any("not clearly above" in text for text in found.cautions)
     assert "other collation" not in found.reruns["change"].tolist()

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import hypernets_py as hn
+from hypernets_py.audit.compare import Tolerance, compare
 
 STUDY = {"k": range(2, 5), "n_boot": 10}
 BOOT = {"B": 8, "clustermethod": hn.kmeansCBI, "k": 4, "seed": 1}
@@ -182,6 +183,7 @@ def test_ids_in_a_csv_file_stay_text(tmp_path):
         lambda table: table[:0],
         lambda table: pd.concat([table, table[:1]]),
         lambda table: table.assign(node="x" + table["node"]),
+        lambda table: table["cluster"].set_axis("x" + table["node"]),
         lambda table: table[["cluster"]][:-1],
         lambda table: pd.concat([table, table[:1]])[["cluster"]],
     ],
@@ -202,12 +204,47 @@ def test_missing_numbers_do_not_agree(hg, scores):
 
 
 def test_rounded_figures_are_recognised(hg, scores):
-    check = hn.verify(hn.hg_stability, hg, **STUDY, against=scores.round(3))
-    assert "rounded to 3 decimals" in check.first_failure.detail
-    assert 0 < check.first_failure.difference.size <= 5e-4
-    assert hn.verify(hn.hg_stability, hg, **STUDY, against=scores.round(3), tolerance=1e-3)
+    def check(table, **rules):
+        return hn.verify(hn.hg_stability, hg, **STUDY, against=table, **rules)
+
+    printed = scores.round(3)
+    assert check(printed).reproduced_by == {"decimals": 3}
+    assert 0 < check(printed).first_failure.difference.size <= 5e-4
+    assert check(printed, decimals=3)
+    assert not check(printed, decimals=4)
+    printed.loc[0, "jaccard"] += 0.001
+    assert check(printed).reproduced_by is None
+    assert not check(printed, decimals=3)
     counts = scores.assign(size=scores["size"] + 1)
     assert not hn.verify(hn.hg_stability, hg, **STUDY, against=counts, tolerance=0.5)
+
+
+def test_a_printed_table_from_an_old_r_is_diagnosed_and_the_remedy_works(hg, saved):
+    study = STUDY | {"against": hn.read_r(saved / "stability_c_rounding.rds").round(2)}
+    remedy = hn.verify(hn.hg_stability, hg, **study).reproduced_by
+    assert remedy == {"collation": "C", "sample_kind": "Rounding", "decimals": 2}
+    assert hn.verify(hn.hg_stability, hg, **study, **remedy)
+
+
+def test_each_part_of_a_list_is_held_to_its_name(arrests):
+    def check(**parts):
+        return hn.verify(hn.clusterboot, arrests, **BOOT, against=parts)
+
+    boot = hn.clusterboot(arrests, **BOOT)
+    assert check(partition=boot.partition, bootmean=boot.bootmean, bootbrd=boot.bootbrd)
+    assert not check(partition=boot.partition, bootmean=boot.bootmean[:-1])
+    assert not check(partition=boot.partition, bootbrd=boot.bootmean)
+    assert not check(partition=boot.partition, more=[boot.bootmean / 2])
+    assert "'fit'" in check(partition=boot.partition, fit=object()).notes[-1]
+    with pytest.raises(hn.BadInput, match="Nothing in `against`"):
+        check(bootbrd=boot.bootbrd)
+
+
+def test_a_word_is_not_a_missing_number():
+    ours = pd.DataFrame({"jaccard": [0.5, np.nan]}).rename_axis("run")
+    for cell, differs in (("NA", False), ("failed", True)):
+        theirs = pd.DataFrame({"run": [0, 1], "jaccard": ["0.5", cell]})
+        assert bool(compare("runs", ours, theirs, Tolerance(), ordered=True)) == differs
 
 
 def test_a_generator_is_left_where_it_stood(arrests, saved):
@@ -264,6 +301,8 @@ def test_users_text_stays_text_in_every_output(hg, clusters):
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=1), "`k` must be at least 2"),
         (lambda hg: hn.verify(hn.hg_stability, hg, 3, what="z"), "`what` must be"),
         (lambda hg: hn.verify(hn.inertia_table, object()), "numeric table"),
+        (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, decimals=2), "add `against`"),
+        (lambda hg: hn.verify(hn.inertia_table, [1, 2], collation="C"), "applies only"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, timeout=0), "`timeout`"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, against="gone.rds"), "gone.rds"),
         (

@@ -51,6 +51,8 @@ def _as_call(function: Any, values: Sequence[Any], arguments: Mapping[str, Any])
             f"Give the analysis itself and then its arguments, as in (hn.hg_cluster, hg, k=3), "
             f"not {given}. It can be {_PUBLIC}."
         )
+    arguments = dict(arguments)
+    collation = arguments.pop("collation", None)
     try:
         bound = inspect.signature(function).bind(*values, **arguments).arguments
     except TypeError as error:
@@ -62,4 +64,7 @@ def _as_call(function: Any, values: Sequence[Any], arguments: Mapping[str, Any])
         bound = method.keywords | bound | {"clustermethod": method.func}
     # An iterator would be empty on the second run.
     lasting = {key: list(v) if isinstance(v, Iterator) else v for key, v in bound.items()}
-    return Call(function, data, lasting, chain.origin(data))
+    call = Call(function, data, lasting, chain.origin(data))
+    if collation is not None and "collation" not in chain.other_settings(call):
+        raise BadInput("`collation` applies only to data built from texts or memberships.")
+    return chain.under(call, collation)

@@ -223,8 +223,9 @@ class Stability(_OnHypergraph):
             jaccard = study.jaccard[k]
             figures += jaccard_figures(f"k = {k}", "jaccard", jaccard, summarise(jaccard).mean)
         labels = {f"k = {k}": study.full[k].labels.astype(np.int64) + 1 for k in self.ks}
-        means = {f.group: f.value for f in figures if f.cluster is None}
-        best = max(means, key=means.__getitem__) if len(means) > 1 else None
+        unstable = {f.group for f in figures if f.cluster is not None and f.verdict != "stable"}
+        stable = [group for k in sorted(self.ks) if (group := f"k = {k}") not in unstable]
+        best = None if len(self.ks) == 1 else stable[-1] if stable else "none"
         return Outcome(self.hg.nodes, labels, figures, best)
 
     def subsampling(self) -> Call | None:
