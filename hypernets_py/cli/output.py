@@ -8,6 +8,7 @@ import math
 import sys
 import unicodedata
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
@@ -70,11 +71,14 @@ def render(table: pd.DataFrame, form: str = "aligned") -> str:
         encode = json.JSONEncoder(ensure_ascii=False).encode
         records = [encode(dict(zip(header, map(_for_json, row), strict=True))) for row in rows]
         return "[\n" + ",\n".join(records) + "\n]\n"
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="," if form == "csv" else "\t", lineterminator="\n")
+    # Some Pythons quote only the line breaks that the terminator has, so keep both in it.
+    lines: list[str] = []
+    writer = csv.writer(
+        SimpleNamespace(write=lines.append), delimiter="," if form == "csv" else "\t"
+    )
     for row in (header, *rows):
         writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
-    return text.getvalue()
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def output_format(options: argparse.Namespace) -> str:
