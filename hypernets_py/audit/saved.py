@@ -107,9 +107,11 @@ def _parts(saved: Any, forms: Tables, title: str = "result") -> Iterator[tuple[s
         for name, part in saved.items():
             yield from _parts(part, forms, str(name))
     elif isinstance(saved, pd.DataFrame) and saved.columns.is_unique:
-        yield title, saved
+        keys = {key for ours in forms.values() for key in ours.index.names} - set(saved.columns)
+        yield title, saved.reset_index([name for name in saved.index.names if name in keys])
     elif isinstance(saved, pd.Series):
-        yield title, saved.to_frame("x")
+        is_named = any(saved.name in ours for ours in forms.values())
+        yield from _parts(saved.to_frame() if is_named else saved.to_frame("x"), forms, title)
     elif isinstance(saved, np.ndarray) and saved.ndim in (1, 2):
         yield title, pd.DataFrame(saved)
     elif isinstance(saved, list | tuple) and all(map(pd.api.types.is_scalar, saved)):

@@ -240,6 +240,13 @@ def test_each_part_of_a_list_is_held_to_its_name(arrests):
         check(bootbrd=boot.bootbrd)
 
 
+def test_keys_in_an_index_are_compared(hg, saved):
+    table = hn.read_r(saved / "stability.rds").set_index("k")
+    for form in (table, table["min_jaccard"]):
+        assert hn.verify(hn.hg_stability, hg, **STUDY, against=form[::-1])
+        assert not hn.verify(hn.hg_stability, hg, **STUDY, against=form.set_axis(form.index + 1))
+
+
 def test_a_word_is_not_a_missing_number():
     ours = pd.DataFrame({"jaccard": [0.5, np.nan]}).rename_axis("run")
     for cell, differs in (("NA", False), ("failed", True)):
