@@ -7,18 +7,14 @@ import pkgutil
 from pathlib import Path
 
 from .data import CORPUS_VARIABLE
-from .harness import Row
+from .harness import Row, duration
 
 HEADER = "| Work | Size | Ours | Peer | Theirs | Ratio | Goal |\n|---|---|--:|---|--:|--:|--:|"
 
 
-def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
-
-
 def line(row: Row) -> str:
     ratio = row.theirs / row.ours
-    shown = f"{ratio:,.1f}x" if ratio < 100 else f"{ratio:,.0f}x"
+    shown = f"{int(10 * ratio) / 10}x" if ratio < 100 else f"{int(ratio):,}x"  # Never rounded up.
     goal = f"{row.goal:g}x" + (", **missed**" if ratio < row.goal else "")
     cells = [row.work, row.size, duration(row.ours), row.peer, duration(row.theirs), shown, goal]
     return f"| {' | '.join(cells)} |"

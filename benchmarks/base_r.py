@@ -7,9 +7,9 @@ import hypernets_py as hn
 from .data import blobs
 from .harness import Row, r_seconds, seconds
 
-FEW_DRAWS = (
-    "A thousand draws take R a few microseconds, which is less than one call into compiled code "
-    "costs from Python."
+DRAWS = (
+    "`sample` must make R's draws one after another, rejections included, and then look each one "
+    "up at a random place in memory. R does the same in C."
 )
 
 
@@ -28,8 +28,7 @@ def rows():
             ),
         ):
             in_r = r_seconds(theirs, n=n, w=weights)
-            floor = FEW_DRAWS if n == 1_000 else ""
-            yield Row(f"`RRandom.{call}`", f"{n:,} draws", seconds(ours), "R", in_r, floor=floor)
+            yield Row(f"`RRandom.{call}`", f"{n:,} draws", seconds(ours), "R", in_r, floor=DRAWS)
 
     for algorithm, goal, shapes in (
         ("Hartigan-Wong", 4, [(1_000, 6, k) for k in (2, 5, 20)] + [(1_000, 2, 3)]),

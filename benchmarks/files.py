@@ -14,10 +14,14 @@ from .data import blobs, corpus
 from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
 
 REFERENCE = Path(__file__).parent.parent / "r_reference"
-LIBRARY = "Parquet is parsed by pyarrow, and JSON by the standard library, which keeps ids as text."
+LIBRARY = (
+    "Parquet is parsed by pyarrow and .rds by rdata, which are the peers' parsers too. JSON is "
+    "parsed by the standard library, which keeps ids as text."
+)
 CHECKS = (
     "`read_table` gives a large plain CSV file to `pandas.read_csv`, after decoding it and "
-    "checking its quotes and first rows, so it cannot be the faster of the two."
+    "checking its quotes and first rows, so it cannot be the faster of the two. A small file has "
+    "every cell checked, and the time is that of building its columns in pandas."
 )
 START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 R_SCRIPT = """
@@ -51,7 +55,7 @@ def _readers(folder: Path, n_rows: int) -> Iterator[Row]:
         table.to_csv(path, index=False)
         ours = seconds(lambda path=path: hn.read_table(path))
         theirs = r_seconds("read.csv(f)", f=str(path))
-        yield Row("`read_table`, CSV", size, ours, "R", theirs)
+        yield Row("`read_table`, CSV", size, ours, "R", theirs, floor=CHECKS)
         theirs = seconds(lambda path=path: pd.read_csv(path))
         yield Row("`read_table`, CSV", size, ours, "pandas", theirs, floor=CHECKS)
 
@@ -67,9 +71,8 @@ def _readers(folder: Path, n_rows: int) -> Iterator[Row]:
         (".rds", hn.read_r, "rdata", rdata.read_rds),
     ):
         file = path.with_suffix(suffix)
-        floor = LIBRARY if suffix in (".parquet", ".jsonl") else ""
         ours, theirs = (seconds(lambda read=read, file=file: read(file)) for read in (reader, peer))
-        yield Row(f"`{reader.__name__}`, {suffix}", size, ours, peer_name, theirs, floor=floor)
+        yield Row(f"`{reader.__name__}`, {suffix}", size, ours, peer_name, theirs, floor=LIBRARY)
 
 
 def _start_up() -> Iterator[Row]:

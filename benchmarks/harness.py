@@ -29,6 +29,10 @@ class Row(NamedTuple):
     floor: str = ""  # What keeps the ratio under the goal, where that has been measured.
 
 
+def duration(time: float) -> str:
+    return f"{time:.3g} s" if time >= 0.9995 else f"{1000 * time:.3g} ms"
+
+
 def seconds(work: Callable[[], Any]) -> float:
     """The best of several runs. The first one warms up, and counts only if it is the best."""
     times: list[float] = []

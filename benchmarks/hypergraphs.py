@@ -14,9 +14,17 @@ from . import peers
 from .data import blobs, corpus, text_hypergraph
 from .harness import Row, peer_seconds, r_seconds, seconds
 
+SMALL = (
+    "On small input, much of the time is pandas building the names and tables that a hypergraph "
+    "carries. The peers return a bare matrix."
+)
+CACHE = "SymNMF's sparse product is four fifths of a step, and is bound by the cache's bandwidth."
+
 
 def compare(work, size, ours, peer, theirs, goal=2.0):
-    return Row(work, size, seconds(ours), peer, peer_seconds(theirs), goal)
+    return Row(
+        work, size, seconds(ours), peer, peer_seconds(theirs), goal, SMALL if goal == 2 else CACHE
+    )
 
 
 def rows():
@@ -24,6 +32,7 @@ def rows():
         yield from _texts(corpus(n))
         yield from _clusters(text_hypergraph(n))
     yield _symnmf(text_hypergraph(1_000), k=5, goal=10)
+    yield _symnmf(text_hypergraph(1_000), k=8, goal=10)
     yield _symnmf(text_hypergraph(200), k=3, goal=2)
     for n in (500, 10_000):
         points = blobs(n, 384) + 1
@@ -76,11 +85,11 @@ def _clusters(hg):
 
 def _symnmf(hg, k, goal):
     n, factor = len(hg.nodes), peers.zhou_factor(hg.incidence)
-    starts = [hn.RRandom(seed).runif(n * k, 0.5, 1.5).reshape(k, n).T for seed in range(1, 11)]
+    starts = [hn.RRandom(seed).runif(n * k, 0.5, 1.5).reshape(k, n).T for seed in range(1, 26)]
     return compare(
-        f"`hg_cluster`, SymNMF, k = {k}, 10 starts",
+        f"`hg_cluster`, SymNMF, k = {k}, 25 starts",
         f"{n:,} documents",
-        partial(hn.hg_cluster, hg, k, seed=1, nstart=10, algorithm="symnmf"),
+        partial(hn.hg_cluster, hg, k, seed=1, algorithm="symnmf"),
         "the same steps, dense",
         lambda: peers.dense_symnmf((factor @ factor.T).toarray(), starts),
         goal,
@@ -93,13 +102,8 @@ def _tables(n):
     table = pd.DataFrame({"person": people, "meeting": meetings})
     in_r = "sparseMatrix(as.integer(factor(d$person)), as.integer(factor(d$meeting)), x = 1)"
     ours = seconds(partial(hn.group_hypergraph, table))
-    yield Row(
-        "`group_hypergraph`",
-        size,
-        ours,
-        "R's `factor` + Matrix",
-        r_seconds(in_r, "library(Matrix)", d=table),
-    )
+    theirs = r_seconds(in_r, "library(Matrix)", d=table)
+    yield Row("`group_hypergraph`", size, ours, "R's `factor` + Matrix", theirs, floor=SMALL)
 
     labels = random.integers(12, size=n)
     x = pd.DataFrame({"node": [f"d{i}" for i in range(n)], "cluster": labels})

@@ -22,6 +22,7 @@ from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, s
 REFERENCE = Path(__file__).parent.parent / "r_reference"
 START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 PANDAS = "Well under a millisecond, most of it pandas reading the table or building the result."
+TINY = "150 rows take about a tenth of a millisecond, too little to share between two threads."
 SCIPY_METHODS = {
     "ward.D2": "ward",
     "average": "average",
@@ -54,18 +55,20 @@ def _trees(x: np.ndarray) -> Iterator[Row]:
     size, large = f"{len(x):,} rows", len(x) > 1000
     for metric, name in SCIPY_METRICS.items():
         ours, theirs = seconds(partial(hn.dist, x, metric)), seconds(partial(pdist, x, name))
-        yield Row(f"`dist`, {metric}", size, ours, "SciPy", theirs)
+        yield Row(f"`dist`, {metric}", size, ours, "SciPy", theirs, floor=TINY)
     for method, name in SCIPY_METHODS.items():
         work = f"`dist` and `hclust`, {method}"
         ours = seconds(lambda method=method: hn.hclust(hn.dist(x), method))
-        yield Row(work, size, ours, "SciPy", seconds(partial(hierarchy.linkage, x, name)))
+        yield Row(
+            work, size, ours, "SciPy", seconds(partial(hierarchy.linkage, x, name)), floor=TINY
+        )
         if method == "ward.D2":
             theirs = r_seconds("hclust(dist(x), method)", x=x, method=method)
             yield Row(work, size, ours, "R", theirs, 4 if large else 2)
     rounded = x.round(1)
     ours = seconds(lambda: hn.hclust(hn.dist(rounded), "single"))
     theirs = seconds(partial(hierarchy.linkage, rounded, "single"))
-    yield Row("`dist` and `hclust`, single with ties", size, ours, "SciPy", theirs)
+    yield Row("`dist` and `hclust`, single with ties", size, ours, "SciPy", theirs, floor=TINY)
     ours = seconds(partial(hn.cutree, hn.hclust(hn.dist(x)), 5))
     theirs = seconds(partial(hierarchy.fcluster, hierarchy.linkage(x, "complete"), 5, "maxclust"))
     yield Row("`cutree`", size, ours, "SciPy", theirs, floor=PANDAS)

@@ -1,5 +1,6 @@
 """Draw runs in order and fit them in parallel, a batch at a time, so that memory is bounded."""
 
+import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
@@ -61,14 +62,17 @@ class Runs(ABC):
         n_workers = self._worker_count(n_jobs)
         task_bytes = self.n * row_bytes + self.method.bytes_drawn
         width = n_workers if self.may_draw_late else max(n_workers, _BATCH_BYTES // task_bytes)
-        done = 0
+        # The user's own code may hold the GIL, and then threads only slow it down. So try both.
+        is_unknown = n_jobs is None and n_workers > 1 and self.method.may_hold_gil
+        trials = [(1, 1), (n_workers, n_workers)] if is_unknown and n_runs >= 8 * n_workers else []
+        job, done, pace = (self.work, shared), 0, {n_workers: 0.0}
         with single_threaded_blas(), progress_bar(n_runs, progress) as advance:
             while done < n_runs:
-                batch = range(done, min(done + width, n_runs))
-                if self.may_draw_late:
-                    done += self._run_ahead(shared, batch, n_workers, advance)
-                else:
-                    done += self._run_batch(shared, batch, n_workers, advance)
+                run_some = self._run_ahead if self.may_draw_late else self._run_batch
+                size, threads = trials.pop() if trials else (width, min(pace, key=pace.__getitem__))
+                started = time.perf_counter()
+                ran = run_some(job, range(done, min(done + size, n_runs)), threads, advance)
+                pace[threads], done = (time.perf_counter() - started) / ran, done + ran
         for (category, message), count in self.notes.items():
             warn(f"In {count:,} of the resampled fits: {message}", category)
 
@@ -80,18 +84,14 @@ class Runs(ABC):
             n_workers = max(1, min(n_workers, available_memory() // needed))
         return n_workers
 
-    def _run_batch(
-        self, shared: Any, batch: range, n_jobs: int, advance: Callable[[], None]
-    ) -> int:
+    def _run_batch(self, job: Any, batch: range, n_jobs: int, advance: Callable[[], None]) -> int:
         tasks = [self._task(index) for index in batch]
-        outcomes = map_runs(_work, (self.work, shared), tasks, n_jobs, on_done=advance)
+        outcomes = map_runs(_work, job, tasks, n_jobs, on_done=advance)
         for index, (_, task), outcome in zip(batch, tasks, outcomes, strict=True):
             self.record(index, task, outcome)
         return len(batch)
 
-    def _run_ahead(
-        self, shared: Any, batch: range, n_jobs: int, advance: Callable[[], None]
-    ) -> int:
+    def _run_ahead(self, job: Any, batch: range, n_jobs: int, advance: Callable[[], None]) -> int:
         """Do `batch` as if no run drew late. Returns how many of its runs hold good."""
         states, tasks = [self.generator.state.copy()], []
         try:
@@ -99,13 +99,13 @@ class Runs(ABC):
                 tasks.append(self._task(index))
                 states.append(self.generator.state.copy())
             # Batches this small are not worth sending to other processes.
-            outcomes = thread_map(partial(_work, (self.work, shared)), tasks, n_jobs)
+            outcomes = thread_map(partial(_work, job), tasks, n_jobs)
         except Exception:
             if len(batch) == 1:
                 raise
             # The run that failed may be one that the true stream never draws.
             self.generator.state[:] = states[0]
-            return self._run_ahead(shared, batch[:1], n_jobs, advance)
+            return self._run_ahead(job, batch[:1], n_jobs, advance)
         for place, outcome in enumerate(outcomes):
             self.generator.state[:] = states[place + 1]
             self.record(batch[place], tasks[place][1], outcome)

@@ -76,6 +76,7 @@ class Method(ABC):
 
     name: str
     takes_repeats = True
+    may_hold_gil = False
     bytes_drawn = 0  # The size of what `draw` returns.
     # What R calls the centroids in the method's own fit, if it has any.
     centroid_field: str | None = None

@@ -25,6 +25,8 @@ _QUICK_SECONDS = 0.002
 class _OwnMethod(Method):
     """What both kinds share. Unless `datatomatrix`, the data may be anything that has rows."""
 
+    may_hold_gil = True
+
     def __init__(self, datatomatrix: bool, centroidname: str | None) -> None:
         self.datatomatrix, self.centroid_field = datatomatrix, centroidname
         self.seconds_per_fit = math.inf

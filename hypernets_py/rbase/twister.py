@@ -125,7 +125,9 @@ def fill_subsets(state: State, pool: Ints, rounding: bool, out: Ints) -> None:
         # Swap each draw to the end of the pool and note where it came from, so that the pool
         # can be put back in time proportional to the draws.
         for i in range(out.shape[1]):
-            place = out[row, i] = next_index(state, n - i, rounding)
+            out[row, i] = next_index(state, n - i, rounding)
+        for i in range(out.shape[1]):  # On its own, this loop overlaps its cache misses.
+            place = out[row, i]
             pool[place], pool[n - 1 - i] = pool[n - 1 - i], pool[place]
         for i in range(out.shape[1] - 1, -1, -1):
             place, out[row, i] = out[row, i], pool[n - 1 - i]

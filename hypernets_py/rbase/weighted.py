@@ -84,14 +84,15 @@ def _by_alias(state: State, heights: Floats, size: int, rounding: bool) -> Ints:
         heights[giver] += heights[queue[short]] - 1.0
         tall += heights[giver] < 1.0
         short += 1
-    drawn = np.empty(size, np.int64)
+    drawn, spots = np.empty(size, np.int64), np.empty(size)
     for i in range(size):
         if rounding:
-            spot = next_uniform(state) * n
-            column = int(spot)
-            kept = spot < heights[column] + column
+            spots[i] = next_uniform(state) * n
+            drawn[i] = int(spots[i])
         else:
-            column = next_index(state, n, rounding)
-            kept = next_uniform(state) < heights[column]
-        drawn[i] = column if kept else alias[column]
+            drawn[i] = next_index(state, n, rounding)
+            spots[i] = next_uniform(state)
+    for i, column in enumerate(drawn):  # On its own, this loop overlaps its cache misses.
+        other = alias[column]
+        drawn[i] = column if spots[i] < heights[column] + column * rounding else other
     return drawn

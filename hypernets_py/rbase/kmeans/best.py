@@ -14,8 +14,10 @@ from .hartigan_wong import EMPTY_CLUSTER, Transfers, hartigan_wong, new_transfer
 from .nearest_mean import nearest_mean
 from .screen import Clusters, Points, new_clusters, prepare, recentre
 
-# In points times centres times columns. Less is not worth a thread; more would delay Ctrl-C.
-_LEAST_SHARED_WORK = 200_000
+# A point costs about `_WORK_PER_POINT` plus centres times columns in each start. Less work is not
+# worth a thread, and more would delay Ctrl-C.
+_WORK_PER_POINT = 30
+_LEAST_SHARED_WORK = 400_000
 _MOST_UNBROKEN_WORK = 30_000_000
 
 
@@ -42,7 +44,7 @@ def best_fit(
     (n_starts, k, d), points = starts.shape, prepare(x)
     laid_out = np.zeros((n_starts, k * padded(d)))
     laid_out.reshape(n_starts, k, -1)[:, :, :d] = starts
-    work = n_starts * k * x.size
+    work = n_starts * points.n * (_WORK_PER_POINT + k * d)
     n_batches = worker_count(n_jobs) if work > _LEAST_SHARED_WORK else 1
     n_batches = min(n_starts, n_batches * math.ceil(work / n_batches / _MOST_UNBROKEN_WORK))
 
