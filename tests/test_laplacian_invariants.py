@@ -141,6 +141,8 @@ def assert_iterative_spectrum_is_the_dense_one(cells, type, k):
     assert_close(found.values, values[:k])
     assert_close(matrix @ found.vectors, found.vectors * found.values)
     assert_close(found.vectors.T @ found.vectors, np.eye(k))
+    with_next = iterative_spectrum(similarity(hg.incidence, type), k, and_next=True)
+    assert_close(with_next.values, values[: k + 1])
     assert found.is_tied(k) == (values[k] - values[k - 1] < 1e-9)
     assert_close(hn.hg_cluster(hg, k, type=type, what="eigenvalues")["value"], values[: k + 1])
 

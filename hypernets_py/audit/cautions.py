@@ -27,7 +27,7 @@ def hypergraph_cautions(fit: Call, ks: Sequence[int]) -> Iterator[str]:
     hg = fit.data
     similarity = checked_similarity(hg, fit.arguments["type"], fit.arguments["edge_weights"])
     with single_threaded_blas():
-        gaps = np.diff(smallest(similarity, max(ks) + 1).values)
+        gaps = np.diff(smallest(similarity, max(ks), and_next=True).values)
     for k in ks:
         if gaps[k - 1] < NEAR_TIE:
             yield (

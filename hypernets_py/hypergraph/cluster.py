@@ -129,7 +129,11 @@ def spectral_clusters(
 def _eigenvalue_table(similarity: Similarity, available: int, n_listed: int | None) -> pd.DataFrame:
     needed = available if n_listed is None else min(available, n_listed + 1)
     many = 6 * needed >= len(similarity.pi)
-    values = all_values(similarity)[:needed] if many else smallest(similarity, needed).values
+    values = (
+        all_values(similarity)[:needed]
+        if many
+        else smallest(similarity, needed - 1, and_next=True).values
+    )
     gaps = np.append(np.diff(values), np.nan)
     return pd.DataFrame({"index": np.arange(1, needed + 1), "value": values, "gap": gaps})[
         :n_listed

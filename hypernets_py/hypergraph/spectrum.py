@@ -13,6 +13,7 @@ from .walk import Walk, dense, times
 
 TIE = 1e-9  # Eigenvalues this close count as equal.
 _RESIDUAL = 1e-12
+_VALUE_RESIDUAL = 1e-8  # An eigenvalue is off by the square of this, over its gap.
 _MISS_CHANCE = 1e-5
 _DENSE_UP_TO = 120
 _DENSE_RESCUE_UP_TO = 3_000
@@ -35,19 +36,21 @@ class _TooSlow(Exception):
     """The iteration has used up its steps."""
 
 
-def smallest(similarity: Similarity, count: int) -> Spectrum:
-    """The `count` smallest eigenpairs of L = I - T, by whichever method is quicker."""
+def smallest(similarity: Similarity, count: int, and_next: bool = False) -> Spectrum:
+    """The `count` smallest eigenpairs of L = I - T, by whichever method is quicker.
+
+    `and_next` adds one more eigenvalue. Its vector would often cost more than all the others.
+    """
     n = len(similarity.pi)
     if n <= max(_DENSE_UP_TO, 6 * count):
-        return dense_spectrum(similarity, count)
+        return dense_spectrum(similarity, count, and_next)
+    # After about n steps, the dense method would have been the quicker one.
+    steps = 2 * n if n <= _DENSE_RESCUE_UP_TO else _MOST_STEPS
     try:
-        # After about n steps, the dense method would have been the quicker one.
-        return iterative_spectrum(
-            similarity, count, 2 * n if n <= _DENSE_RESCUE_UP_TO else _MOST_STEPS
-        )
+        return iterative_spectrum(similarity, count, and_next, steps)
     except _TooSlow:
         if n <= _DENSE_RESCUE_UP_TO:
-            return dense_spectrum(similarity, count)
+            return dense_spectrum(similarity, count, and_next)
         raise HypernetsError(
             f"The eigenvalues are too close together to separate in {_MOST_STEPS:,} steps. The "
             "hypergraph is close to a long chain; add hyperedges, or cluster its parts."
@@ -59,10 +62,10 @@ def all_values(similarity: Similarity) -> Floats:
     return 1 - np.linalg.eigvalsh(_affordable_matrix(similarity.walk, copies=2))[::-1]
 
 
-def dense_spectrum(similarity: Similarity, count: int) -> Spectrum:
+def dense_spectrum(similarity: Similarity, count: int, and_next: bool) -> Spectrum:
     """`smallest`, by LAPACK."""
     values, vectors = np.linalg.eigh(_affordable_matrix(similarity.walk, copies=5))
-    return _as_spectrum(values[::-1], vectors.T[::-1], count)
+    return _as_spectrum(values[::-1], vectors.T[::-1], count, and_next)
 
 
 def _affordable_matrix(walk: Walk, copies: int) -> Floats:
@@ -75,14 +78,16 @@ def _affordable_matrix(walk: Walk, copies: int) -> Floats:
     return dense(walk)
 
 
-def _as_spectrum(values: Floats, rows: Floats, count: int) -> Spectrum:
+def _as_spectrum(values: Floats, rows: Floats, count: int, and_next: bool) -> Spectrum:
     """From eigenvalues of T, descending, with a vector per row. Any tie with the last is there."""
     tied = len(values) > count and values[count - 1] - values[count] < TIE
     vectors = np.ascontiguousarray(rows[:count].T * np.where(rows[:count, 0] < 0, -1.0, 1.0))
-    return Spectrum(1 - values[:count], vectors, bool(tied))
+    return Spectrum(1 - values[: count + and_next], vectors, bool(tied))
 
 
-def iterative_spectrum(similarity: Similarity, count: int, steps: int = _MOST_STEPS) -> Spectrum:
+def iterative_spectrum(
+    similarity: Similarity, count: int, and_next: bool = False, steps: int = _MOST_STEPS
+) -> Spectrum:
     """`smallest`, by Lanczos' method.
 
     One Krylov space holds only one vector for each distinct eigenvalue. So fresh spaces are
@@ -93,7 +98,7 @@ def iterative_spectrum(similarity: Similarity, count: int, steps: int = _MOST_ST
     while True:
         floor = values[count - 1] - TIE if len(values) >= count else None
         wanted = max(1, count - len(values))
-        new_values, new_rows = search.largest(rows, wanted, floor)
+        new_values, new_rows = search.largest(rows, wanted, floor, and_next)
         if not len(new_values):
             break
         values, rows = np.concatenate([values, new_values]), np.concatenate([rows, new_rows])
@@ -101,7 +106,7 @@ def iterative_spectrum(similarity: Similarity, count: int, steps: int = _MOST_ST
         values, rows = values[order], rows[order]
         if floor is not None and new_values[0] < floor + 2 * TIE:
             break
-    return _as_spectrum(values, rows, count)
+    return _as_spectrum(values, rows, count, and_next)
 
 
 class _Search:
@@ -110,13 +115,22 @@ class _Search:
     def __init__(self, walk: Walk, steps: int) -> None:
         self.walk, self.steps, self.n = walk, steps, len(walk.left)
         self.random = np.random.default_rng(0)
+        # More vectors mean fewer restarts. On a large hypergraph, they may take as much memory
+        # as its cells do.
+        self.spare = 80 if self.n < 50_000 else min(80, max(24, len(walk.indices) // self.n))
 
-    def largest(self, locked: Floats, wanted: int, floor: float | None) -> tuple[Floats, Floats]:
-        """The largest eigenpairs away from `locked`; or none, once none can reach `floor`."""
+    def largest(
+        self, locked: Floats, wanted: int, floor: float | None, value_below: bool
+    ) -> tuple[Floats, Floats]:
+        """The largest eigenpairs away from `locked`.
+
+        If they are below `floor`, none is returned; or with `value_below`, the value with only a
+        rough vector.
+        """
         free = self.n - len(locked)
         if free == 0:
             return np.empty(0), locked[:0]
-        room = min(free, 2 * wanted + (80 if self.n < 50_000 else 24))
+        room = min(free, 2 * wanted + self.spare)
         require_memory(8 * self.n * (room + 4 * wanted), "The eigensolver", "Lower `k`.")
         basis = Krylov(self.walk, room, locked)
         noise = self.random.standard_normal(self.n)
@@ -124,28 +138,31 @@ class _Search:
         if floor is not None or not basis.aim(times(self.walk, noise)):
             basis.aim(noise)
         size = 20 if floor is not None else 24 + 3 * wanted
+        probing = floor is not None and not value_below
         while True:
             self.steps -= min(size, room) - basis.size
             if self.steps < 0:
                 raise _TooSlow
             exhausted = not basis.grow(size) or basis.size == free
-            if floor is not None and _nothing_reaches(floor, basis, self.n):
+            if probing and floor is not None and _nothing_reaches(floor, basis, self.n):
                 return np.empty(0), locked[:0]
             projected = basis.projected[: basis.size + 1, : basis.size]
             size = basis.size + 4
-            if floor is not None and not exhausted and basis.size < room:
+            if probing and not exhausted and basis.size < room:
                 continue
             values, mixtures = np.linalg.eigh(projected[:-1], UPLO="U")
             values, mixtures = values[::-1], mixtures[:, ::-1]
             residual = np.abs(projected[-1, -1] * mixtures[-1, :wanted]).max()
-            if exhausted or residual < _RESIDUAL:
+            is_rough = floor is not None and values[0] + residual < floor
+            tolerance = _VALUE_RESIDUAL if is_rough else _RESIDUAL
+            if exhausted or residual < tolerance:
                 return values[:wanted], mixtures[:, :wanted].T @ basis.vectors[: basis.size]
             # Near the end, a step gains about half a digit.
-            size = basis.size + 2 + int(2 * np.log10(residual / _RESIDUAL))
+            size = basis.size + 2 + int(2 * np.log10(residual / tolerance))
             if basis.size == room:
                 kept = min(room - 1, wanted + (room - wanted) // 3)
                 basis.shrink(mixtures[:, :kept], values[:kept])
-                floor, size = None, min(room, kept + size - room)
+                probing, size = False, min(room, kept + size - room)
 
 
 def _nothing_reaches(floor: float, basis: Krylov, n: int) -> bool:

@@ -158,6 +158,6 @@ def _fit(plan: _Plan, rows: Ints | None) -> Any:
     if rows is not None:
         return spectral.partitions(plan.incidence[rows], plan.type, plan.starts)
     whole = similarity(plan.incidence, plan.type)
-    spectrum = smallest(whole, max(plan.full_starts) + 1)
+    spectrum = smallest(whole, max(plan.full_starts), and_next=True)
     full = {k: spectral.partition(spectrum, starts) for k, starts in plan.full_starts.items()}
     return spectrum, spectral.count_repeats(whole), full

@@ -42,20 +42,24 @@ def test_stability_and_clusterboot_equal_one_thread(client, hg):
     expected, before = both(n_jobs=1), finished_by_worker(client)
     with joblib.parallel_config("dask"):
         assert both() == expected
-    assert all(count > before[worker] for worker, count in finished_by_worker(client).items())
+    assert finished_by_worker(client) != before
 
 
-def test_each_worker_gets_the_data_once(client):
+def test_both_workers_take_part_and_each_gets_the_data_once(client, tmp_path):
     def copy_used(shared, task):
-        time.sleep(0.02)
-        return os.getpid(), shared.setdefault("mark", task)
+        (tmp_path / str(os.getpid())).touch()
+        if len(list(tmp_path.iterdir())) < 2:  # Dask moves only work that is worth moving.
+            time.sleep(1)
+        return os.getpid(), shared.setdefault(os.getpid(), task)
 
     shared = {"bulk": np.ones(100_000)}
+    client.amm.stop()  # Or Dask may drop a worker's copy while that worker is idle.
     with joblib.parallel_config("dask"):
-        used = [*parallel.map_runs(copy_used, shared, range(40))]
+        used = parallel.map_runs(copy_used, shared, range(40))
         used += parallel.map_runs(copy_used, shared, range(40, 80))
-    marks = collections.Counter(pid for pid, _ in set(used))
-    assert list(marks.values()) == [1, 1]
+    client.amm.start()
+    copies = collections.Counter(pid for pid, _ in set(used))
+    assert list(copies.values()) == [1, 1]
 
 
 def test_an_error_in_a_worker_is_the_serial_one(client):
