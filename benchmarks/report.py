@@ -17,6 +17,7 @@ import hypernets_py as hn
 from .data import corpus
 from .harness import Row, command_seconds, live_r, r_seconds, seconds
 
+START_UP = "A small report is mostly Python loading its libraries, and Matplotlib drawing."
 DRAWING = (
     "A plot's time is Matplotlib setting text and writing the PNG file. pandas draws the same "
     "numbers through Matplotlib, with fewer labels."
@@ -45,7 +46,7 @@ def _reports(folder: Path, table: pd.DataFrame, r_subsamples: int) -> Iterator[R
     ours = seconds(lambda: hn.report(file, out, column="text", id="doc"))
     yield Row("`report`", size, ours, peer, theirs)
     ours = command_seconds("report", file, "--column", "text", "--id", "doc", "--out", out)
-    yield Row("`hypernets-py report`", size, ours, peer, theirs)
+    yield Row("`hypernets-py report`", size, ours, peer, theirs, floor=START_UP)
 
 
 def _plots(table: pd.DataFrame, k: int) -> Iterator[Row]:
