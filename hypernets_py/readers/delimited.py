@@ -113,8 +113,18 @@ def _sniff(lines: list[str], marks: list[str]) -> str:
     # It gives up on a short table under a title, so show it less and less of the top.
     for start in range(len(lines) // 2 + 1):
         with contextlib.suppress(csv.Error):
-            return sniffer.sniff("\n".join(lines[start:]), "".join(marks)).delimiter
+            found = sniffer.sniff("\n".join(lines[start:]), "".join(marks)).delimiter
+            if not any(_splits_evenly(lines, mark) for mark in marks[: marks.index(found)]):
+                return found
+            break  # The top line may be a header for one mark, or a title above the other.
     raise BadInput(f"its cells may be split at any of {listing(marks)}; give `delimiter`.")
+
+
+def _splits_evenly(lines: list[str], mark: str) -> bool:
+    """Whether each line below a title has `mark` equally often, and not as lists do (``a; b``)."""
+    below = list(itertools.dropwhile(lambda line: mark not in line, lines))
+    counts = {line.count(mark) for line in below}
+    return len(below) > 2 and len(counts) == 1 and not any(f"{mark} " in line for line in below)
 
 
 def _parse(text: str, delimiter: str, skip: int) -> tuple[list[list[str]], list[int]]:

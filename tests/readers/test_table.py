@@ -334,3 +334,13 @@ def test_any_text_is_read_or_refused(text):
         assert len(read(text)) > 0
     except hn.BadInput as error:
         assert str(error).startswith("The file: ")
+
+
+@pytest.mark.parametrize("mark", [";", "\t"])
+def test_a_title_that_could_be_a_header_is_not_guessed_at(mark):
+    text = "Weights, 2020\nname;mass, kg\na;1,5\nb;2,5\n".replace(";", mark)
+    with pytest.raises(hn.BadInput, match="give `delimiter`"):
+        hn.read_table(io.StringIO(text))
+    assert hn.read_table(io.StringIO(text), delimiter=mark)["mass, kg"].tolist() == [1.5, 2.5]
+    lists = hn.read_table(io.StringIO("paper,authors\np1,a; b\np2,c; d\np3,a; d\n"))
+    assert lists["authors"].tolist() == ["a; b", "c; d", "a; d"]
