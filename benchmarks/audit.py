@@ -10,11 +10,10 @@ import pandas as pd
 import hypernets_py as hn
 
 from .data import blobs, corpus
-from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
+from .harness import START_UP, Row, command_seconds, live_r, process_seconds, r_seconds, seconds
 
 STUDY = {"k": range(2, 6), "n_boot": 10}
 R_BOUND = "Live `verify` waits for R to do the analysis, and to start, so it cannot beat R."
-START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 BUILD = 'hg <- text_hypergraph(texts, "text", "doc", stop_words = stop_words_en(), min_count = 2)'
 RERUN_STUDY = "hg_stability(hg, 2:5, n_boot = 10)"
 # The R side of `fragility` only reruns the analysis: it compares nothing.

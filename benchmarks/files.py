@@ -11,9 +11,17 @@ import rdata
 import hypernets_py as hn
 
 from .data import blobs, corpus
-from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
+from .harness import (
+    REFERENCE,
+    START_UP,
+    Row,
+    command_seconds,
+    live_r,
+    process_seconds,
+    r_seconds,
+    seconds,
+)
 
-REFERENCE = Path(__file__).parent.parent / "r_reference"
 LIBRARY = (
     "Parquet is parsed by pyarrow and .rds by rdata, which are the peers' parsers too. JSON is "
     "parsed by the standard library, which keeps ids as text."
@@ -23,7 +31,6 @@ CHECKS = (
     "checking its quotes and first rows, so it cannot be the faster of the two. A small file has "
     "every cell checked, and the time is that of building its columns in pandas."
 )
-START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 R_SCRIPT = """
     arguments <- commandArgs(TRUE)
     for (file in Sys.glob(file.path(arguments[1], "hypernets*.R"))) source(file)

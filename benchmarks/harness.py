@@ -9,12 +9,15 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 ENOUGH_SECONDS = 1.5
 MOST_REPEATS = 25
+REFERENCE = Path(__file__).parent.parent / "r_reference"
+START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 
 
 class Row(NamedTuple):

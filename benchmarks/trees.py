@@ -17,10 +17,17 @@ from scipy.spatial.distance import pdist
 import hypernets_py as hn
 
 from .data import blobs, corpus
-from .harness import Row, command_seconds, live_r, process_seconds, r_seconds, seconds
+from .harness import (
+    REFERENCE,
+    START_UP,
+    Row,
+    command_seconds,
+    live_r,
+    process_seconds,
+    r_seconds,
+    seconds,
+)
 
-REFERENCE = Path(__file__).parent.parent / "r_reference"
-START_UP = "A small command's time is Python loading NumPy, pandas, SciPy and numba."
 PANDAS = "Well under a millisecond, most of it pandas reading the table or building the result."
 TINY = "150 rows take about a tenth of a millisecond, too little to share between two threads."
 SCIPY_METHODS = {
