@@ -14,7 +14,7 @@ from ..runtime.threads import worker_count
 from . import spectral
 from .laplacian import checked_similarity
 from .similarity import Similarity
-from .spectrum import all_values, smallest
+from .spectrum import smallest, smallest_values
 from .structure import Hypergraph, check_hypergraph
 from .symnmf import restart_streams, symnmf
 
@@ -128,12 +128,7 @@ def spectral_clusters(
 
 def _eigenvalue_table(similarity: Similarity, available: int, n_listed: int | None) -> pd.DataFrame:
     needed = available if n_listed is None else min(available, n_listed + 1)
-    many = 6 * needed >= len(similarity.pi)
-    values = (
-        all_values(similarity)[:needed]
-        if many
-        else smallest(similarity, needed - 1, and_next=True).values
-    )
+    values = smallest_values(similarity, needed)
     gaps = np.append(np.diff(values), np.nan)
     return pd.DataFrame({"index": np.arange(1, needed + 1), "value": values, "gap": gaps})[
         :n_listed

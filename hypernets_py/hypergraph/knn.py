@@ -10,7 +10,7 @@ from scipy.sparse import csc_array
 from ..calls import Call
 from ..checks import Floats, Ints, choice, listing, numeric_matrix, unique_names, whole
 from ..errors import BadInput, NonpositiveSimilarity
-from ..rbase.coerce import as_text, has_row_numbers
+from ..rbase.coerce import as_text, is_default_index
 from ..rbase.collation import sort_order
 from ..runtime.kernels import hot_kernel, kernel
 from ..runtime.memory import require_memory
@@ -83,7 +83,7 @@ def knn_hypergraph(
 
 
 def _row_names(embeddings: Any, n: int) -> list[str]:
-    if not isinstance(embeddings, pd.DataFrame) or has_row_numbers(embeddings):
+    if not isinstance(embeddings, pd.DataFrame) or is_default_index(embeddings.index):
         return [f"doc_{i}" for i in range(1, n + 1)]
     names = [name for name in as_text(embeddings.index) if name]
     if len(names) < n:

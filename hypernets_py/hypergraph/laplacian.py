@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..checks import Floats, choice, listing
 from ..errors import BadInput
-from ..rbase.coerce import has_row_numbers
+from ..rbase.coerce import is_default_index
 from ..results import Result
 from ..runtime.blas import single_threaded_blas
 from ..runtime.memory import require_memory
@@ -120,7 +120,7 @@ def checked_edge_weights(hg: Hypergraph, edge_weights: Any) -> Floats | None:
             )
         edge_weights = hg.text.vocabulary.set_index("word")["idf"]
     if isinstance(edge_weights, Mapping) or (
-        isinstance(edge_weights, pd.Series) and not has_row_numbers(edge_weights)
+        isinstance(edge_weights, pd.Series) and not is_default_index(edge_weights.index)
     ):
         given = named_weights("edge_weights", edge_weights)
         named = dict(zip(given.index, given.tolist(), strict=True))

@@ -16,6 +16,7 @@ _RESIDUAL = 1e-12
 _VALUE_RESIDUAL = 1e-8  # An eigenvalue is off by the square of this, over its gap.
 _MISS_CHANCE = 1e-5
 _DENSE_UP_TO = 120
+_DENSE_SHARE = 6  # LAPACK is also the quicker for one in this many eigenvalues, or more.
 _DENSE_RESCUE_UP_TO = 3_000
 _MOST_STEPS = 300_000
 
@@ -42,7 +43,7 @@ def smallest(similarity: Similarity, count: int, and_next: bool = False) -> Spec
     `and_next` adds one more eigenvalue. Its vector would often cost more than all the others.
     """
     n = len(similarity.pi)
-    if n <= max(_DENSE_UP_TO, 6 * count):
+    if n <= max(_DENSE_UP_TO, _DENSE_SHARE * count):
         return dense_spectrum(similarity, count, and_next)
     # After about n steps, the dense method would have been the quicker one.
     steps = 2 * n if n <= _DENSE_RESCUE_UP_TO else _MOST_STEPS
@@ -57,9 +58,11 @@ def smallest(similarity: Similarity, count: int, and_next: bool = False) -> Spec
         ) from None
 
 
-def all_values(similarity: Similarity) -> Floats:
-    """Every eigenvalue of L, ascending."""
-    return 1 - np.linalg.eigvalsh(_affordable_matrix(similarity.walk, copies=2))[::-1]
+def smallest_values(similarity: Similarity, count: int) -> Floats:
+    """The `count` smallest eigenvalues of L, from two up to all of them, without vectors."""
+    if _DENSE_SHARE * count < len(similarity.pi):
+        return smallest(similarity, count - 1, and_next=True).values
+    return 1 - np.linalg.eigvalsh(_affordable_matrix(similarity.walk, copies=2))[::-1][:count]
 
 
 def dense_spectrum(similarity: Similarity, count: int, and_next: bool) -> Spectrum:

@@ -40,7 +40,13 @@ class Study:
 
     def table(self, what: str) -> pd.DataFrame:
         """One of `hg_stability`'s tables."""
-        parts = [getattr(self, f"_{what}_columns")(k) for k in self.ks]
+        columns_for = {
+            "k": self._k_columns,
+            "clusters": self._clusters_columns,
+            "runs": self._runs_columns,
+            "nodes": self._nodes_columns,
+        }[what]
+        parts = [columns_for(k) for k in self.ks]
         table = pd.DataFrame({name: np.concatenate([p[name] for p in parts]) for name in parts[0]})
         return table.astype({"n_stable": "Int64", "n_dissolved": "Int64"}) if what == "k" else table
 

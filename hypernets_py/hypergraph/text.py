@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ..calls import Call
 from ..checks import choice, flag, limit, listing, number, numeric_matrix, whole
 from ..errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
-from ..rbase.coerce import as_text, has_row_numbers
+from ..rbase.coerce import as_text, is_default_index
 from ..rbase.collation import check_collation, sort_order
 from ..rbase.texts import Corpus, as_corpus
 from ..rbase.tokens import count_matrix
@@ -206,7 +206,7 @@ def _neighbourhoods(
 
 
 def _rows_by_id(table: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
-    if has_row_numbers(table):
+    if is_default_index(table.index):
         if len(table) != len(ids):
             raise BadInput(
                 f"`embeddings` has {len(table)} rows for {len(ids)} documents; give one row "

@@ -19,9 +19,14 @@ def as_text(values: Iterable[Any]) -> list[str | None]:
     return [item if type(item) is str else _one_as_text(item) for item in items]
 
 
-def has_row_numbers(table: pd.Series | pd.DataFrame) -> bool:
-    """Whether the index is just pandas' 0, 1, 2, ..., which names nothing."""
-    return table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
+def is_default_index(index: pd.Index) -> bool:
+    """Whether `index` is just pandas' 0, 1, 2, ..., which names nothing."""
+    return index.name is None and index.equals(pd.RangeIndex(len(index)))
+
+
+def is_row_numbers(index: pd.Index) -> bool:
+    """Whether `index` is unnamed integers, such as filtering or sorting a table leaves behind."""
+    return index.name is None and index.dtype.kind in "iu"
 
 
 def _one_as_text(value: Any) -> str | None:

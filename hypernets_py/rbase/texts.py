@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..checks import as_list, column_of, listing, unique_names
 from ..errors import BadInput
-from .coerce import as_text
+from .coerce import as_text, is_row_numbers
 
 
 class Corpus(NamedTuple):
@@ -36,9 +36,7 @@ def as_corpus(x: Any, column: Any = None, id: Any = None) -> Corpus:
     elif isinstance(x, Mapping):
         names, values = list(x), list(x.values())
     elif isinstance(x, pd.Series):
-        # Row numbers, such as a filtered table leaves behind, are not names.
-        numbered = x.index.dtype.kind in "iu" and x.index.name is None
-        names, values = None if numbered else x.index, x.tolist()
+        names, values = None if is_row_numbers(x.index) else x.index, x.tolist()
     elif isinstance(x, Set):
         raise BadInput("A set of texts has no order to number them by; pass a list or a dict.")
     elif isinstance(x, Iterable):

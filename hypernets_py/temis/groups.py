@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..checks import Ints, column_of, listing, unique_names
 from ..errors import BadInput, MissingLabels, warn
-from ..rbase.coerce import as_text
+from ..rbase.coerce import as_text, is_default_index, is_row_numbers
 from ..rbase.collation import sort_order
 from .matrix import DocumentTermMatrix
 
@@ -75,13 +75,13 @@ def aligned(dtm: DocumentTermMatrix, data: Any, argument: str) -> Any:
                 data = data.set_index(name)
                 break
     n_docs, index = len(dtm.docs), data.index
-    if index.name is None and index.equals(pd.RangeIndex(len(index))):
+    if is_default_index(index):
         if len(index) != n_docs:
             raise BadInput(f"`{argument}` has {len(index):,} values for {n_docs:,} documents.")
         return data
     ids = as_text(index)
     if ids != dtm.docs:
-        row_numbers = index.name is None and index.dtype.kind in "iu" and len(ids) == n_docs
+        row_numbers = is_row_numbers(index) and len(ids) == n_docs
         if not row_numbers or set(ids) == set(dtm.docs):
             unique_names(f"The ids in `{argument}`", ids)
             if not _has_any(ids, dtm.docs):
