@@ -28,7 +28,7 @@ BROWSER = ("firefox", "geckodriver", "gtk3", "alsa-lib", "dbus")
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",))
 
 # Loaded by path, since importing the package needs its dependencies.
-r_install = types.SimpleNamespace(**runpy.run_path(str(ROOT / "hypernets_py/audit/r_install.py")))
+r_install = types.SimpleNamespace(**runpy.run_path(str(ROOT / "hypernets_py/r/install.py")))
 
 
 class Environment:

@@ -14,18 +14,18 @@ from sklearn.base import (
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from .checks import Bools, Floats, Ints, choice, listing, number, numeric_matrix, whole
 from .errors import BadInput, Disconnected, DroppedDocuments, warn
-from .hypergraph.cluster import spectral_clusters
-from .hypergraph.connectivity import component_labels
-from .hypergraph.laplacian import checked_similarity
-from .hypergraph.similarity import Similarity
-from .hypergraph.spectral import by_first_appearance, draw_starts
-from .hypergraph.structure import Hypergraph, as_incidence
-from .hypergraph.symnmf import restart_streams, symnmf
-from .rbase.kmeans import kmeans
-from .rbase.random import LARGEST_SEED, RRandom, Seed, as_generator
+from .ports.base.kmeans import kmeans
+from .ports.base.random import LARGEST_SEED, RRandom, Seed, as_generator
+from .ports.hypergraphs.cluster import spectral_clusters
+from .ports.hypergraphs.connectivity import component_labels
+from .ports.hypergraphs.laplacian import checked_similarity
+from .ports.hypergraphs.spectral import by_first_appearance, draw_starts
+from .ports.hypergraphs.structure import Hypergraph, as_incidence
+from .ports.hypergraphs.symnmf import restart_streams, symnmf
+from .ports.hypergraphs.transition import Similarity
 from .runtime.blas import single_threaded_blas
+from .runtime.checks import Bools, Floats, Ints, choice, listing, number, numeric_matrix, whole
 from .runtime.threads import worker_count
 
 RandomState = Seed | np.random.RandomState | np.random.Generator

@@ -13,8 +13,8 @@ import functools
 
 import pytest
 
-from hypernets_py.audit.r_process import RProcess
 from hypernets_py.errors import RNotFound
+from hypernets_py.r.process import RProcess
 
 TIERS = {
     "tier1": "recorded results",

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.audit.r_process import RError
 from hypernets_py.errors import ArbitraryResult
+from hypernets_py.r.process import RError
 from parity import generate
 from parity import hypernets_in_r as in_r
 from parity.compare import assert_same, is_same

@@ -13,11 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypernets_py as hn
-from hypernets_py.audit import r_process
 from hypernets_py.audit.analyses import construction, hypergraph
-from hypernets_py.audit.r_literals import r_literal
-from hypernets_py.audit.r_process import RProcess, RTimeout, find_r, reference_folder
 from hypernets_py.cli.main import main
+from hypernets_py.r import process as r_process
+from hypernets_py.r.literals import r_literal
+from hypernets_py.r.process import RProcess, RTimeout, find_r, reference_folder
 
 pytestmark = pytest.mark.tier3
 

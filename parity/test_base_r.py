@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import hypernets_py as hn
-from hypernets_py.audit.r_process import RProcess
-from hypernets_py.rbase.collation import sort_order
-from hypernets_py.rbase.letters import is_letter, to_lower
-from hypernets_py.rbase.sums import r_sum
+from hypernets_py.ports.base.collation import sort_order
+from hypernets_py.ports.base.letters import is_letter, to_lower
+from hypernets_py.r.process import RProcess
+from hypernets_py.runtime.sums import r_sum
 from parity.fits import compare_kmeans
 from parity.generate import GENERATORS, SAMPLE_KINDS, SEEDS, pick
 

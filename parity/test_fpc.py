@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given
 
 import hypernets_py as hn
-from hypernets_py.fpc.schemes import BOOTMETHODS
-from hypernets_py.rbase.scale import centre_and_spread, covariance
+from hypernets_py.ports.base.scale import centre_and_spread, covariance
+from hypernets_py.ports.fpc.schemes import BOOTMETHODS
 from parity.compare import assert_same
 from parity.generate import GENERATORS, SAMPLE_KINDS, SEEDS, pick, points
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.audit.r_process import RError, RProcess, RTimeout
 from hypernets_py.errors import ArbitraryResult
+from hypernets_py.r.process import RError, RProcess, RTimeout
 from parity.compare import assert_same
 
 

@@ -11,9 +11,9 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 import hypernets_py as hn
-from hypernets_py.temis import snowball
-from hypernets_py.temis.cells import Cells
-from hypernets_py.temis.tree import document_distances
+from hypernets_py.ports.temis import snowball
+from hypernets_py.ports.temis.cells import Cells
+from hypernets_py.ports.temis.tree import document_distances
 from parity.compare import assert_same
 
 PIECES = [

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from hypernets_py.audit.r_process import RError
+from hypernets_py.r.process import RError
 from parity.cases import Case, recorded_cases
 from parity.compare import assert_same
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import hypernets_py as hn
-from hypernets_py.audit.r_process import RError
-from hypernets_py.rbase.agglomerate import METHODS
-from hypernets_py.rbase.metrics import METRICS
+from hypernets_py.ports.base.agglomerate import METHODS
+from hypernets_py.ports.base.metrics import METRICS
+from hypernets_py.r.process import RError
 from parity.compare import assert_same
 
 

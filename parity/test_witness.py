@@ -2,7 +2,7 @@
 
 import pytest
 
-from hypernets_py.audit.r_process import RError
+from hypernets_py.r.process import RError
 from parity import hypernets_in_r as in_r
 from parity.cases import CONSTRUCTORS, recorded_cases
 from parity.compare import assert_same

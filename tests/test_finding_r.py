@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from hypernets_py.audit import r_install
-from hypernets_py.audit.r_process import find_r
 from hypernets_py.cli.main import BAD_INPUT, NO_R, main
 from hypernets_py.errors import RNotFound
+from hypernets_py.r import install as r_install
+from hypernets_py.r.process import find_r
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csgraph
 
 import hypernets_py as hn
-from hypernets_py.hypergraph.similarity import similarity
-from hypernets_py.hypergraph.spectrum import iterative_spectrum
+from hypernets_py.ports.hypergraphs.spectrum import iterative_spectrum
+from hypernets_py.ports.hypergraphs.transition import similarity
 from hypernets_py.runtime.blas import single_threaded_blas
 
 WEIGHTS = st.floats(0.05, 20)

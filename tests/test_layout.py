@@ -17,13 +17,14 @@ LAYERS = [
     {"__main__"},
     {"cli", "reporting", "plots"},
     {"audit"},
+    {"r"},
     {"readers"},
     {"estimators"},
-    {"hypergraph", "topics", "fpc", "helda", "temis"},
+    {"findings"},
+    {"ports"},
     {"resampling"},
-    {"rbase"},
+    {"analysis"},
     {"runtime"},
-    {"calls", "checks", "results"},
     {"errors"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from ..calls import Call
-from ..checks import Floats, Ints
-from ..hypergraph.laplacian import checked_similarity
-from ..hypergraph.spectral import count_repeats
-from ..hypergraph.spectrum import smallest
-from ..rbase.agglomerate import agglomerate
-from ..rbase.dist import Dist
+from ..analysis.calls import Call
+from ..ports.base.agglomerate import agglomerate
+from ..ports.base.dist import Dist
+from ..ports.hypergraphs.laplacian import checked_similarity
+from ..ports.hypergraphs.spectral import count_repeats
+from ..ports.hypergraphs.spectrum import smallest
 from ..runtime.blas import single_threaded_blas
+from ..runtime.checks import Floats, Ints
 from .variations import with_noise
 
 # R's iterative eigensolver stops at 1e-6, so it can turn the vectors of such a pair by 1%.

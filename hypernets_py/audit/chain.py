@@ -7,8 +7,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from ..calls import Call
-from ..rbase.random import RRandom
+from ..analysis.calls import Call
+from ..ports.base.random import RRandom
 
 
 def origin(data: Any) -> Call | None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import Bools, Floats, Ints
-from ..rbase.coerce import as_text
+from ..ports.base.coerce import as_text
+from ..runtime.checks import Bools, Floats, Ints
 
 TOLERANCE = 1e-9
 ITERATIVE_TOLERANCE = 2e-6

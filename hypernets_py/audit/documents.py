@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
 
-from ..results import Result
+from ..analysis.results import Result
 from ..runtime.files import FilePath, write_file
 
 _WIDTH = 100

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import Ints, whole
 from ..errors import HypernetsError, withheld
-from ..hypergraph.connectivity import component_labels
+from ..findings.shuffled_hypergraphs import shuffled_incidence
+from ..ports.hypergraphs.connectivity import component_labels
 from ..resampling.concordance import adjusted_rand, cross_table
 from ..resampling.jaccard import RECOVERED, best_matches
+from ..runtime.checks import Ints, whole
 from .analyses import describe
 from .analyses.base import Analysis, Figure, Outcome
-from .chance import shuffled_incidence
 from .provenance import provenance
 from .robustness import Fragility
 from .variations import Variation, on_cells, variations

@@ -3,10 +3,10 @@
 import time
 from typing import NamedTuple
 
+from ..r.process import RError, RProcess, RTimeout
 from .analyses.base import Analysis, Stage
 from .compare import Tolerance, compare, n_values
 from .r_code import RCode, r_code
-from .r_process import RError, RProcess, RTimeout
 from .verification import FAILED_IN_R, NOT_REACHED, StageCheck, judged
 
 MOST_SPELLED = 20

@@ -15,13 +15,13 @@ import scipy
 from scipy.sparse import csr_array, issparse
 
 from .. import __version__
-from ..calls import Call
-from ..checks import as_list
-from ..hypergraph.structure import Hypergraph
-from ..rbase.coerce import as_text
-from ..rbase.dist import Dist
-from ..rbase.random import RRandom
-from ..temis.matrix import DocumentTermMatrix
+from ..analysis.calls import Call
+from ..ports.base.coerce import as_text
+from ..ports.base.dist import Dist
+from ..ports.base.random import RRandom
+from ..ports.hypergraphs.structure import Hypergraph
+from ..ports.temis.matrix import DocumentTermMatrix
+from ..runtime.checks import as_list
 from . import chain
 
 

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..calls import Call
-from ..checks import as_list
+from ..analysis.calls import Call
 from ..errors import BadInput
-from ..hypergraph.stop_words import stop_words_en
-from ..rbase.random import RRandom
+from ..ports.base.random import RRandom
+from ..ports.hypergraphs.stop_words import stop_words_en
+from ..r.data import r_input, r_table
+from ..r.literals import r_call, r_literal, r_string
+from ..runtime.checks import as_list
 from .chain import chain, collation_of, defaults, sample_kind_of
-from .r_data import r_input, r_table
-from .r_literals import r_call, r_literal, r_string
 
 _ONLY_IN_PYTHON = {"n_jobs", "progress", "count", "keep_runs", "datatomatrix"}
 _SET_FOR_THE_SESSION = {"collation", "sample_kind"}

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import listing
 from ..errors import BadInput
-from ..fpc.result import Clusterboot
-from ..rbase.coerce import as_text
-from ..rbase.hclust import Hclust
+from ..ports.base.coerce import as_text
+from ..ports.base.hclust import Hclust
+from ..ports.fpc.result import Clusterboot
 from ..readers.r_files import is_r_data, load_object
 from ..readers.source import read_bytes, reading
 from ..readers.table import parse_table
+from ..runtime.checks import listing
 from .analyses.base import Analysis, Tables
 from .analyses.clusterboot import clusterboot_tables
 from .analyses.trees import tree_table

@@ -8,6 +8,9 @@ import pandas as pd
 
 from .. import __version__
 from ..errors import BadInput
+from ..r.data import r_table, rds_bytes
+from ..r.literals import r_string
+from ..r.process import reference_folder
 from ..runtime.files import FilePath, check_output, write_file
 from .analyses import describe
 from .analyses.base import Analysis
@@ -16,9 +19,6 @@ from .compare import Tolerance
 from .live import MOST_SPELLED
 from .provenance import fingerprint
 from .r_code import r_code
-from .r_data import r_table, rds_bytes
-from .r_literals import r_string
-from .r_process import reference_folder
 
 _LOADING = {
     "never": "{real}",

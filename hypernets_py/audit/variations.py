@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, issparse
 
-from ..calls import Call
-from ..checks import Floats, Ints
-from ..hypergraph.laplacian import checked_edge_weights
-from ..hypergraph.structure import Hypergraph
-from ..rbase.agglomerate import agglomerate
-from ..rbase.cuts import leaf_order
-from ..rbase.dist import Dist
-from ..rbase.random import LARGEST_SEED
-from ..temis.cells import Cells
-from ..temis.matrix import DocumentTermMatrix
-from ..temis.tree import CorpusTree, document_distances, filter_table
+from ..analysis.calls import Call
+from ..ports.base.agglomerate import agglomerate
+from ..ports.base.cuts import leaf_order
+from ..ports.base.dist import Dist
+from ..ports.base.random import LARGEST_SEED
+from ..ports.hypergraphs.laplacian import checked_edge_weights
+from ..ports.hypergraphs.structure import Hypergraph
+from ..ports.temis.cells import Cells
+from ..ports.temis.matrix import DocumentTermMatrix
+from ..ports.temis.tree import CorpusTree, document_distances, filter_table
+from ..runtime.checks import Floats, Ints
 from . import chain
 
 NOISE = 1e-13

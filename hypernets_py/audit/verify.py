@@ -6,9 +6,9 @@ import json
 import os
 from typing import Any
 
-from ..calls import Call
-from ..checks import flag, number, whole
+from ..analysis.calls import Call
 from ..errors import BadInput, HypernetsError, withheld
+from ..runtime.checks import flag, number, whole
 from . import chain
 from .analyses import describe
 from .analyses.base import Analysis
@@ -132,8 +132,8 @@ def assert_matches_r(function: Any, /, *values: Any, **arguments: Any) -> Verifi
 
 
 def _live(analysis: Analysis, given: Call, timeout: float, tolerance: Tolerance) -> Verification:
+    from ..r.process import RProcess
     from .live import witness
-    from .r_process import RProcess
 
     with RProcess() as r:
         name, checks, cause, versions = witness(analysis, r, timeout, tolerance)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..calls import Call
+from ..analysis.calls import Call
 from ..errors import BadInput
 from .main import add_commands
 from .options import given, input_files

@@ -7,7 +7,7 @@ result that can be repeated, here and in R.
 import argparse
 from typing import TYPE_CHECKING
 
-from ..calls import Call
+from ..analysis.calls import Call
 from .inputs import add_hypergraph, hypergraph_call
 from .options import add_n_jobs, add_output, add_seed, given, number
 
@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def prepare(options: argparse.Namespace) -> Call:
-    from ..hypergraph.cluster import hg_cluster
+    from ..ports.hypergraphs.cluster import hg_cluster
 
     arguments = given(options, "k", "what", "n", "type", "edge_weights", "algorithm", "nstart")
     arguments |= given(options, "max_iter", "tol", "seed", "sample_kind", "n_jobs")

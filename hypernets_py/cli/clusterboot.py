@@ -7,14 +7,14 @@ should not be trusted. The options and their defaults are those of R's fpc::clus
 import argparse
 from typing import TYPE_CHECKING
 
-from ..calls import Call
+from ..analysis.calls import Call
 from .inputs import add_numbers, load_numbers
 from .options import add_n_jobs, add_output, add_scheduler, add_seed, given, names, number, numbers
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..fpc.result import Clusterboot
+    from ..ports.fpc.result import Clusterboot
 
 EXAMPLES = (
     "measures.csv --clustermethod kmeans --k 3 --B 100 --seed 1",
@@ -84,12 +84,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def prepare(options: argparse.Namespace) -> Call:
-    from ..fpc.clusterboot import clusterboot
-    from ..fpc.dbscan import dbscanCBI
-    from ..fpc.hclust import disthclustCBI, hclustCBI
-    from ..fpc.kmeans import kmeansCBI
-    from ..fpc.pam import claraCBI
-    from ..rbase.dist import Dist, as_dist
+    from ..ports.base.dist import Dist, as_dist
+    from ..ports.fpc.clusterboot import clusterboot
+    from ..ports.fpc.dbscan import dbscanCBI
+    from ..ports.fpc.hclust import disthclustCBI, hclustCBI
+    from ..ports.fpc.kmeans import kmeansCBI
+    from ..ports.fpc.pam import claraCBI
 
     data = load_numbers(options)
     if "distances" in options:
@@ -110,7 +110,7 @@ def tabulate(result: "Clusterboot", call: Call, what: str = "clusters") -> "pd.D
     import numpy as np
     import pandas as pd
 
-    from ..rbase.dist import Dist, row_labels
+    from ..ports.base.dist import Dist, row_labels
 
     if what == "clusters":
         return result.table

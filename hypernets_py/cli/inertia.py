@@ -8,7 +8,7 @@ mean of the centroids and can exceed the total. The columns are not scaled.
 import argparse
 from typing import TYPE_CHECKING
 
-from ..calls import Call
+from ..analysis.calls import Call
 from ..errors import BadInput
 from .inputs import add_numbers, load_numbers
 from .options import add_output, given, number
@@ -34,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def prepare(options: argparse.Namespace) -> Call:
-    from ..helda import inertia_beside_helda
-    from ..rbase.dist import Dist
+    from ..ports.base.dist import Dist
+    from ..ports.helda.inertia import inertia_beside_helda
 
     if isinstance(data := load_numbers(options), Dist):
         raise BadInput(f"{options.file} holds distances; inertia needs the table that they are of.")

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..calls import Call
+from ..analysis.calls import Call
 from .options import InputFile, add_collation, given, names, number
 
 if TYPE_CHECKING:
@@ -99,8 +99,8 @@ def hypergraph_call(
     function: Callable[..., Any], options: argparse.Namespace, arguments: dict[str, Any]
 ) -> Call:
     """The call of `function` on the hypergraph of FILE, without its strays."""
-    from ..checks import as_list
     from ..readers.connected import connected_hypergraph, require_distinct, with_files_read
+    from ..runtime.checks import as_list
 
     building = with_files_read(given(options, *_BUILDING))
     hg, set_aside = connected_hypergraph(_load_as_text(options), **building)

@@ -9,22 +9,22 @@ names another one.
 import argparse
 import subprocess
 
-from ..audit import r_install
 from ..errors import RNotFound
+from ..r import install
 
 EXAMPLES = ("", "--r-version 4.4")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    r_install.add_options(parser)
+    install.add_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..audit.r_process import RProcess
+    from ..r.process import RProcess
 
-    prefix = r_install.default_prefix()
+    prefix = install.default_prefix()
     try:
-        r_install.install_r(prefix, options.r_version, options.without_package)
+        install.install_r(prefix, options.r_version, options.without_package)
     except subprocess.CalledProcessError:
         raise RNotFound(
             "R could not be fetched; see the message above. Check the version, and that "

@@ -7,7 +7,7 @@ less is dissolved. The options and their defaults are those of hg_stability and 
 import argparse
 from typing import TYPE_CHECKING
 
-from ..calls import Call
+from ..analysis.calls import Call
 from .inputs import add_hypergraph, hypergraph_call
 from .options import add_n_jobs, add_output, add_scheduler, add_seed, given, number, numbers
 
@@ -46,7 +46,7 @@ def add_subsampling(group: argparse._ArgumentGroup) -> None:
 
 
 def prepare(options: argparse.Namespace) -> Call:
-    from ..hypergraph.stability import hg_stability
+    from ..ports.hypergraphs.stability import hg_stability
 
     arguments = given(options, "k", "what", "n_boot", "fraction", "type", "nstart", "resample")
     arguments |= given(options, "seeds", "seed", "sample_kind", "n_jobs")

@@ -8,7 +8,7 @@ hold the whole report gets the table of each document's cluster.
 import argparse
 from typing import TYPE_CHECKING
 
-from ..calls import Call
+from ..analysis.calls import Call
 from ..errors import BadInput
 from .inputs import add_texts, load_texts
 from .options import InputFile, add_collation, add_n_jobs, add_output, given, number
@@ -16,7 +16,7 @@ from .options import InputFile, add_collation, add_n_jobs, add_output, given, nu
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..temis.description import ClusterDescription
+    from ..ports.temis.description import ClusterDescription
 
 EXAMPLES = (
     "abstracts.csv --column text --id doc --n-clusters 5",
@@ -70,9 +70,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def prepare(options: argparse.Namespace) -> Call:
-    from ..temis.clusters import create_clusters
-    from ..temis.corpus import corpus_dtm
-    from ..temis.tree import corpus_clust
+    from ..ports.temis.clusters import create_clusters
+    from ..ports.temis.corpus import corpus_dtm
+    from ..ports.temis.tree import corpus_clust
 
     table, roles = load_texts(options)
     for name in table.columns.difference(list(roles.values())):
@@ -108,8 +108,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _stop_words(spelled: str | bool) -> bool | list[str]:
     """As for the other commands, except that temis has its own English list."""
+    from ..ports.temis.snowball import english_stop_words
     from ..readers.words import read_stop_words
-    from ..temis.snowball import english_stop_words
 
     if isinstance(spelled, bool):
         return spelled
@@ -123,7 +123,7 @@ def _as_variable(column: "pd.Series") -> "pd.Series":
     """Read a column of text as R would: NA is missing, and 9 comes before 10."""
     import pandas as pd
 
-    from ..temis.variables import is_number
+    from ..ports.temis.variables import is_number
 
     if not pd.api.types.is_string_dtype(column.dropna()):
         return column

@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..checks import Floats
 from ..errors import BadInput
+from ..runtime.checks import Floats
 
 # Paul Tol's "muted" scheme, which stays distinct under the common kinds of colour blindness.
 # No scheme has more such colours, so every plot also names its clusters.

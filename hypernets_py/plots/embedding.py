@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..checks import Floats, Ints, flag, numeric_matrix, wholes
 from ..errors import BadInput
+from ..runtime.checks import Floats, Ints, flag, numeric_matrix, wholes
 from . import canvas
 from .canvas import GREY, INK, PALE
 from .inputs import Clusters, clusters_of, table_from

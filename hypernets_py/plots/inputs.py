@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..checks import Ints, listing
 from ..errors import BadInput, TooLarge
-from ..rbase.coerce import as_text
-from ..rbase.collation import natural_order
+from ..ports.base.coerce import as_text
+from ..ports.base.collation import natural_order
+from ..runtime.checks import Ints, listing
 from .canvas import PALETTE
 from .lettering import shortened
 

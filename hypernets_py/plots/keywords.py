@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from ..checks import whole
-from ..temis.description import ClusterDescription
+from ..ports.temis.description import ClusterDescription
+from ..runtime.checks import whole
 from . import canvas
 from .canvas import GREY, SMALL
 from .inputs import clusters_of, has_columns, one_of, table_from

@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib import font_manager, rcParams
 
-from ..checks import listing
 from ..errors import warn
+from ..runtime.checks import listing
 
 _PLACEHOLDERS = "Last Resort"  # Has a box for every letter.
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..checks import whole
 from ..errors import BadInput
+from ..runtime.checks import whole
 from . import canvas
 from .canvas import ACCENT, GREY, INK, PALETTE
 from .inputs import one_of, table_from

@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from ..checks import Floats, Ints, unique_names
 from ..errors import BadInput
+from ..runtime.checks import Floats, Ints, unique_names
 from . import canvas
 from .canvas import INK
 from .inputs import clusters_of, has_columns, one_of, table_from

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..errors import BadInput
-from ..fpc.result import Clusterboot
+from ..ports.fpc.result import Clusterboot
 from ..resampling.jaccard import DISSOLVED, RECOVERED
 from . import canvas
 from .canvas import ACCENT, GREY, INK, SECOND

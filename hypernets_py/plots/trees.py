@@ -7,12 +7,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from ..checks import Floats, Ints, number, whole
 from ..errors import BadInput
-from ..rbase.cuts import clusters_at, cut
-from ..rbase.hclust import Hclust
-from ..temis.clusters import cut_left_to_right
-from ..temis.description import ClusterDescription
+from ..ports.base.cuts import clusters_at, cut
+from ..ports.base.hclust import Hclust
+from ..ports.temis.clusters import cut_left_to_right
+from ..ports.temis.description import ClusterDescription
+from ..runtime.checks import Floats, Ints, number, whole
 from . import canvas
 from .canvas import ACCENT, GREY, INK, PALETTE
 from .inputs import check_cluster_count, colour_of, one_of, table_from

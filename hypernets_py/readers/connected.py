@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..calls import Call
-from ..checks import Ints, as_list, listing
+from ..analysis.calls import Call
 from ..errors import BadInput, Disconnected, warn
-from ..hypergraph.connectivity import component_labels
-from ..hypergraph.groups import group_hypergraph
-from ..hypergraph.structure import Hypergraph
-from ..hypergraph.text import text_hypergraph
-from ..rbase.coerce import as_text
+from ..ports.base.coerce import as_text
+from ..ports.hypergraphs.connectivity import component_labels
+from ..ports.hypergraphs.groups import group_hypergraph
+from ..ports.hypergraphs.structure import Hypergraph
+from ..ports.hypergraphs.text import text_hypergraph
+from ..runtime.checks import Ints, as_list, listing
 from .numeric import read_numbers
 from .roles import MEMBERSHIP_COLUMNS, membership_roles, text_roles
 from .words import read_stop_words

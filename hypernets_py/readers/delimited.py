@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..checks import listing
 from ..errors import BadInput
+from ..runtime.checks import listing
 from ..runtime.memory import require_memory
 from .formulas import has_guarded_cells, unguard
 from .layout import Grid

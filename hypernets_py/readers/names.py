@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import column_of
+from ..runtime.checks import column_of
 
 _ID_NAME = re.compile(r"(?i:(?:.*[ _.-])?id|doc|document|node)|.*[a-z]I[Dd]")
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
-from ..checks import listing, unique_names
 from ..errors import BadInput, log
+from ..runtime.checks import listing, unique_names
 from .cells import MISSING_NUMBERS, with_numbers
 from .names import find_column, has_row_names, is_id_name
 from .r_files import is_r_data, load_object

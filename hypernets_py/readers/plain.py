@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ..checks import Ints
+from ..runtime.checks import Ints
 from .cells import MISSING_NUMBERS
 from .delimited import Delimited
 from .formulas import has_guarded_cells

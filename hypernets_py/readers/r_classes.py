@@ -147,7 +147,7 @@ def _first(values: Any) -> Any:
 
 
 def _dist(node: Node) -> Any:
-    from ..rbase.dist import Dist
+    from ..ports.base.dist import Dist
 
     values, size = _vector(node).astype(float, copy=False), int(node.attribute("Size")[0])
     if len(values) != size * (size - 1) // 2:
@@ -160,7 +160,7 @@ def _fields(node: Node) -> dict[str, Any]:
 
 
 def _hclust(node: Node) -> Any:
-    from ..rbase.hclust import Hclust
+    from ..ports.base.hclust import Hclust
 
     fields = _fields(node)
     return Hclust(
@@ -174,8 +174,8 @@ def _hclust(node: Node) -> Any:
 
 
 def _clusterboot(node: Node) -> Any:
-    from ..fpc.method import CBIResult
-    from ..fpc.result import Clusterboot
+    from ..ports.fpc.method import CBIResult
+    from ..ports.fpc.result import Clusterboot
 
     saved = _fields(node)
     partition = np.asarray(saved["partition"], np.int64)
@@ -201,7 +201,7 @@ def _clusterboot(node: Node) -> Any:
 
 
 def _generator(node: Node) -> Any:
-    from ..rbase.random import RRandom
+    from ..ports.base.random import RRandom
 
     # One word in four billion has the bits of R's NA, and is masked.
     return RRandom.from_random_seed(np.ma.filled(node.values, np.iinfo(np.int32).min))

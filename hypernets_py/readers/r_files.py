@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ..checks import as_list, choice, listing
 from ..errors import BadInput, HypernetsError, log
+from ..runtime.checks import as_list, choice, listing
 from .source import Source, read_bytes, reading
 
 KINDS = ("data.frame", "matrix", "dgCMatrix", "dist", "hclust", "clusterboot", ".Random.seed")

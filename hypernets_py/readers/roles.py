@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import listing
 from ..errors import BadInput, log, warn
-from ..rbase.coerce import as_text
+from ..ports.base.coerce import as_text
+from ..runtime.checks import listing
 from .names import find_column, has_row_names, is_id_name
 from .numeric import column_as_numbers
 

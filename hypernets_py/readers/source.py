@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from ..checks import listing
 from ..errors import BadInput, HypernetsError, TooLarge, log
+from ..runtime.checks import listing
 from ..runtime.memory import require_memory
 
 Source = str | os.PathLike[str] | IO[Any]

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import choice, flag, whole
 from ..errors import BadInput
+from ..runtime.checks import choice, flag, whole
 from .cells import with_missing, with_numbers
 from .delimited import delimited
 from .layout import Grid, find_table

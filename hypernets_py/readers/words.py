@@ -4,7 +4,7 @@ import os
 import re
 
 from ..errors import BadInput
-from ..hypergraph.stop_words import stop_words_en
+from ..ports.hypergraphs.stop_words import stop_words_en
 from .source import decode, read_bytes, reading
 
 

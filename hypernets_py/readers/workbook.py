@@ -6,8 +6,8 @@ from typing import Any
 
 import python_calamine as calamine
 
-from ..checks import choice, listing
 from ..errors import BadInput, log
+from ..runtime.checks import choice, listing
 from .layout import Grid
 from .names import match_name
 

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..checks import Floats, Ints
-from ..hypergraph.spectral import embedding
-from ..hypergraph.study import Study
-from ..hypergraph.vocabulary import split_words
 from ..plots.embedding import centres_of
-from ..rbase.tokens import count_matrix
-from ..temis.clusters import describe_clusters
-from ..temis.matrix import DocumentTermMatrix
-from ..temis.snowball import english_stop_words
+from ..ports.base.tokens import count_matrix
+from ..ports.hypergraphs.spectral import embedding
+from ..ports.hypergraphs.subsampling import Study
+from ..ports.hypergraphs.vocabulary import split_words
+from ..ports.temis.clusters import describe_clusters
+from ..ports.temis.matrix import DocumentTermMatrix
+from ..ports.temis.snowball import english_stop_words
+from ..runtime.checks import Floats, Ints
 from .source import Source
 
 TERM_P = 0.01

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..hypergraph.groups import group_hypergraph
-from ..hypergraph.vocabulary import split_words
-from ..rbase.tokens import word_counts
+from ..ports.base.tokens import word_counts
+from ..ports.hypergraphs.groups import group_hypergraph
+from ..ports.hypergraphs.vocabulary import split_words
 from ..readers.connected import NO_WORDS, STRAY
 from .finding import counted, joined
 from .source import Source

@@ -16,13 +16,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..hypergraph.spectral import embedding
-from ..hypergraph.study import Study
 from ..plots.embedding import MOST_IN_ONE_VIEW, plot_embedding
 from ..plots.keywords import plot_keywords
 from ..plots.spectrum import plot_spectrum
 from ..plots.splits import plot_splits
 from ..plots.stability import plot_jaccard, plot_stability
+from ..ports.hypergraphs.spectral import embedding
+from ..ports.hypergraphs.subsampling import Study
 from .cards import Card
 
 # Text stays text, so the reader's browser finds fonts for any script. The salt fixes the ids.

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..hypergraph.study import Study
 from ..plots.stability import score_text, with_intervals
+from ..ports.hypergraphs.subsampling import Study
 from ..resampling.jaccard import RECOVERED
 
 FEWEST_RUNS = 10

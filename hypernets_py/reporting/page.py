@@ -14,18 +14,18 @@ import jinja2
 import pandas as pd
 
 from .. import __version__
-from ..checks import number, whole, wholes
+from ..analysis.results import Result
 from ..errors import BadInput, log
-from ..hypergraph.spectral import cluster_names
-from ..hypergraph.stability import checked_study
-from ..hypergraph.structure import Hypergraph
 from ..plots.canvas import badge
 from ..plots.embedding import MOST_IN_ONE_VIEW
 from ..plots.inputs import MOST_CLUSTERS, colour_of, one_of
 from ..plots.stability import score_text, verdict
+from ..ports.hypergraphs.spectral import cluster_names
+from ..ports.hypergraphs.stability import checked_study
+from ..ports.hypergraphs.structure import Hypergraph
 from ..readers.connected import count_distinct, require_distinct, with_set_aside
 from ..resampling.jaccard import DISSOLVED, RECOVERED
-from ..results import Result
+from ..runtime.checks import number, whole, wholes
 from ..runtime.files import FilePath, check_output, write_file
 from .cards import TERM_P, cards_of
 from .dropped import losses_of

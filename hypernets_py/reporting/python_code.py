@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.calls import Call
 from ..audit.chain import defaults
-from ..calls import Call
-from ..checks import as_list
-from ..hypergraph.stop_words import stop_words_en
+from ..ports.hypergraphs.stop_words import stop_words_en
+from ..runtime.checks import as_list
 
 _WIDTH = 88
 

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..analysis.calls import Call
 from ..audit.r_code import RCode, session_lines
-from ..audit.r_literals import r_call, r_literal, r_string
-from ..calls import Call
-from ..hypergraph.cluster import hg_cluster
-from ..hypergraph.groups import group_hypergraph
-from ..hypergraph.stability import hg_stability
-from ..hypergraph.text import text_hypergraph
-from ..rbase.coerce import as_text
+from ..ports.base.coerce import as_text
+from ..ports.hypergraphs.cluster import hg_cluster
+from ..ports.hypergraphs.groups import group_hypergraph
+from ..ports.hypergraphs.stability import hg_stability
+from ..ports.hypergraphs.text import text_hypergraph
+from ..r.literals import r_call, r_literal, r_string
 from ..readers.connected import STRAY
 from ..readers.source import read_bytes
 from ..readers.table import read_table

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..analysis.calls import Call
 from ..audit.chain import chain, defaults
-from ..calls import Call
-from ..checks import listing
 from ..errors import BadInput
-from ..hypergraph.groups import group_hypergraph
-from ..hypergraph.structure import Hypergraph
-from ..hypergraph.text import text_hypergraph
-from ..rbase.texts import Corpus, as_corpus
+from ..ports.base.texts import Corpus, as_corpus
+from ..ports.hypergraphs.groups import group_hypergraph
+from ..ports.hypergraphs.structure import Hypergraph
+from ..ports.hypergraphs.text import text_hypergraph
 from ..readers.connected import NO_WORDS, connected_hypergraph, with_files_read
 from ..readers.table import read_table
+from ..runtime.checks import listing
 
 _READING = defaults(read_table).keys() - {"as_text"}
 _BUILDING = {*defaults(text_hypergraph), *defaults(group_hypergraph), "neighbors"}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..checks import Ints
+from ..runtime.checks import Ints
 from ..runtime.kernels import kernel
 
 

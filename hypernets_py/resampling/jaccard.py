@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..checks import Floats, Ints
-from ..rbase.sums import r_mean
+from ..runtime.checks import Floats, Ints
 from ..runtime.kernels import kernel
+from ..runtime.sums import r_mean
 
 DISSOLVED = 0.5
 RECOVERED = 0.75

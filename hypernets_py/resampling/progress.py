@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..checks import flag
+from ..runtime.checks import flag
 
 _QUIET_SECONDS = 1.0
 

@@ -7,9 +7,9 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from ..checks import whole
 from ..errors import BadInput
 from .blas import single_threaded_blas
+from .checks import whole
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.audit import r_process
+from hypernets_py.r import process as r_process
 
 INPUTS = Path(__file__).parents[2] / "parity" / "recordings" / "inputs"
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import hypernets_py as hn
-from hypernets_py.audit.chance import shuffled_incidence
+from hypernets_py.findings.shuffled_hypergraphs import shuffled_incidence
 
 KINDS = ["other seeds", "other collation", "other sampler", "shuffled rows", "rounding noise"]
 

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import hypernets_py as hn
-from hypernets_py.temis.snowball import english_stop_words
+from hypernets_py.ports.temis.snowball import english_stop_words
 
 MEASURES = pd.DataFrame(np.random.default_rng(1).normal(size=(12, 2)).round(4), columns=["i", "y"])
 

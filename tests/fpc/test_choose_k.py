@@ -3,8 +3,8 @@ import pytest
 from sklearn.cluster import AgglomerativeClustering, KMeans
 
 import hypernets_py as hn
-from hypernets_py.fpc.classify import Classifier
-from hypernets_py.fpc.lookup import find_method
+from hypernets_py.ports.fpc.classify import Classifier
+from hypernets_py.ports.fpc.lookup import find_method
 
 
 @pytest.mark.parametrize("rule", ["centroid", "averagedist", "fn"])

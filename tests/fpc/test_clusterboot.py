@@ -10,8 +10,8 @@ import pytest
 
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult, DisconnectedRuns, NotConverged
-from hypernets_py.fpc import batches
-from hypernets_py.fpc.schemes import BOOTMETHODS
+from hypernets_py.ports.fpc import batches
+from hypernets_py.ports.fpc.schemes import BOOTMETHODS
 
 KMEANS = {"clustermethod": hn.kmeansCBI, "k": 3}
 AVERAGE = {"clustermethod": hn.hclustCBI, "method": "average"}

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import hypernets_py as hn
-from hypernets_py.fpc import density
+from hypernets_py.ports.fpc import core_points as density
 
 
 @pytest.mark.parametrize(

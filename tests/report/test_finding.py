@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.hypergraph.stability import checked_study
+from hypernets_py.ports.hypergraphs.stability import checked_study
 from hypernets_py.reporting.finding import conclude, evidence_of
 
 

@@ -9,7 +9,7 @@ from scipy.linalg import solve_banded
 
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult
-from hypernets_py.topics.membership import memberships
+from hypernets_py.ports.hypergraphs.topics.membership import memberships
 
 from . import dense
 

@@ -11,8 +11,8 @@ from scipy import sparse
 
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult, MissingLabels
-from hypernets_py.temis import correspondence
-from hypernets_py.temis.cells import Cells
+from hypernets_py.ports.temis import correspondence
+from hypernets_py.ports.temis.cells import Cells
 
 
 def random_counts(n_docs, n_terms):

@@ -3,7 +3,7 @@ import pytest
 
 import hypernets_py as hn
 from hypernets_py.errors import EmptyCorpus
-from hypernets_py.temis import snowball
+from hypernets_py.ports.temis import snowball
 
 
 @pytest.mark.parametrize(

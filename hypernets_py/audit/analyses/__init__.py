@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ...calls import Call
+from ...analysis.calls import Call
 from ...errors import BadInput
 from .. import chain
 from .base import Analysis

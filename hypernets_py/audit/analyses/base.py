@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from ...calls import Call
-from ...checks import Floats, Ints
+from ...analysis.calls import Call
 from ...errors import Disconnected
 from ...resampling.jaccard import DISSOLVED, RECOVERED
+from ...runtime.checks import Floats, Ints
 from .. import chain
 from ..r_code import RCode
 

@@ -8,15 +8,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ...calls import Call
-from ...checks import as_list
-from ...fpc.clusterboot import clusterboot
-from ...fpc.hclust import DistanceTreeMethod
-from ...fpc.lookup import find_method, given_as_distances
-from ...fpc.result import Clusterboot
-from ...hypergraph.cluster import hg_cluster
-from ...hypergraph.structure import Hypergraph
-from ...rbase.dist import Dist, as_dist
+from ...analysis.calls import Call
+from ...ports.base.dist import Dist, as_dist
+from ...ports.fpc.clusterboot import clusterboot
+from ...ports.fpc.hclust import DistanceTreeMethod
+from ...ports.fpc.lookup import find_method, given_as_distances
+from ...ports.fpc.result import Clusterboot
+from ...ports.hypergraphs.cluster import hg_cluster
+from ...ports.hypergraphs.structure import Hypergraph
+from ...runtime.checks import as_list
 from .. import chain
 from ..cautions import hypergraph_cautions, repeated_rows, tied_merges
 from ..r_code import RCode, fpc_method_name

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 
-from ...calls import Call
-from ...hypergraph.connectivity import require_connected
-from ...hypergraph.groups import group_hypergraph
-from ...hypergraph.laplacian import checked_edge_weights, hg_laplacian
-from ...hypergraph.structure import Hypergraph
-from ...hypergraph.tables import hg_get
-from ...rbase.collation import sorted_names
+from ...analysis.calls import Call
+from ...ports.base.collation import sorted_names
+from ...ports.hypergraphs.connectivity import require_connected
+from ...ports.hypergraphs.groups import group_hypergraph
+from ...ports.hypergraphs.laplacian import checked_edge_weights, hg_laplacian
+from ...ports.hypergraphs.structure import Hypergraph
+from ...ports.hypergraphs.tables import hg_get
 from .. import chain
 from ..r_code import RCode
 from .base import Stage, keyed, numbered

@@ -8,15 +8,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ...calls import Call
-from ...checks import as_list, choice, wholes
+from ...analysis.calls import Call
 from ...errors import BadInput
-from ...hypergraph.cluster import hg_cluster
-from ...hypergraph.laplacian import checked_edge_weights
-from ...hypergraph.stability import checked_study
-from ...hypergraph.structure import Hypergraph, check_hypergraph
-from ...hypergraph.study import TABLES, Study
+from ...ports.hypergraphs.cluster import hg_cluster
+from ...ports.hypergraphs.laplacian import checked_edge_weights
+from ...ports.hypergraphs.stability import checked_study
+from ...ports.hypergraphs.structure import Hypergraph, check_hypergraph
+from ...ports.hypergraphs.subsampling import TABLES, Study
 from ...resampling.jaccard import summarise
+from ...runtime.checks import as_list, choice, wholes
 from .. import chain
 from ..cautions import hypergraph_cautions
 from ..r_code import RCode
@@ -133,8 +133,8 @@ class Clustering(_OnHypergraph):
     def subsampling(self) -> Call | None:
         if self.settings["algorithm"] != "spectral":
             return None
-        from ...fpc.clusterboot import clusterboot
-        from ...fpc.hypergraph import hypergraphCBI
+        from ...ports.fpc.clusterboot import clusterboot
+        from ...ports.fpc.hypergraph import hypergraphCBI
 
         shared = {name: self.settings[name] for name in ("k", "type", "edge_weights", "nstart")}
         study = {"bootmethod": "subset", "clustermethod": hypergraphCBI, "seed": 1}

@@ -7,15 +7,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ...calls import Call
-from ...checks import Ints, numeric_matrix
-from ...helda import inertia_beside_helda
-from ...rbase.cuts import cut
-from ...rbase.dist import dist
-from ...rbase.hclust import Hclust, hclust
+from ...analysis.calls import Call
+from ...ports.base.cuts import cut
+from ...ports.base.dist import dist
+from ...ports.base.hclust import Hclust, hclust
+from ...ports.helda.inertia import inertia_beside_helda
+from ...r.literals import r_string
+from ...runtime.checks import Ints, numeric_matrix
 from ..cautions import repeated_rows, tied_merges
 from ..r_code import RCode
-from ..r_literals import r_string
 from .base import Analysis, Figure, Outcome, Stage, StandIn, Tables, keyed, numbered
 from .trees import TREE_CAUSE, TREE_IN_R, tree_table
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 
-from ...calls import Call
-from ...temis.clusters import create_clusters
-from ...temis.tree import CorpusTree
+from ...analysis.calls import Call
+from ...ports.temis.clusters import create_clusters
+from ...ports.temis.tree import CorpusTree
 from .. import chain
 from ..cautions import repeated_rows, tied_merges
 from ..r_code import RCode

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ...rbase.hclust import Hclust
+from ...ports.base.hclust import Hclust
 from .base import numbered
 
 TREE_IN_R = """data.frame(

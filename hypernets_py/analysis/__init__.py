@@ -1,0 +1,1 @@
+"""What the declaration of an analysis is made of."""

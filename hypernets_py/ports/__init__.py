@@ -1,0 +1,1 @@
+"""The ported R packages, each under its own name."""

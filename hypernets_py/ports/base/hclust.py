@@ -1,0 +1,148 @@
+"""R's ``hclust`` and ``cutree``."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...analysis.results import Result
+from ...errors import BadInput
+from ...runtime.checks import Floats, Ints, as_list, number, numeric_matrix, wholes
+from .agglomerate import METHODS, NotFinite, agglomerate
+from .arguments import full_name
+from .cuts import clusters_at, cut, leaf_order
+from .dist import Dist, as_dist
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Hclust(Result):
+    """A tree of merges, with the fields of R's ``hclust`` object.
+
+    Attributes
+    ----------
+    merge : ndarray of shape (n - 1, 2)
+        What each step joins: -i is row i and +j is the cluster made at step j, counted from 1.
+    height : ndarray of shape (n - 1,)
+        The distance between the two clusters of each step.
+    order : ndarray of shape (n,)
+        The rows from left to right in the dendrogram, counted from 1.
+    labels : pandas.Index or None
+        The row names.
+    method, dist_method : str
+        The linkage, and the metric if known.
+    """
+
+    merge: Ints
+    height: Floats
+    order: Ints
+    labels: pd.Index | None
+    method: str
+    dist_method: str | None
+
+    def to_linkage(self) -> Floats:
+        """The tree as a SciPy linkage matrix. SciPy's ``dendrogram`` draws it in R's order."""
+        n = len(self.order)
+        children = np.where(self.merge < 0, -self.merge - 1, self.merge + n - 1)
+        sizes = [1] * n
+        for left, right in children.tolist():
+            sizes.append(sizes[left] + sizes[right])
+        return np.column_stack([children, self.height, sizes[n:]])
+
+
+def linkage_method(method: Any) -> str:
+    """Check the name of a linkage method and spell it out. "ward" is R's old name for "ward.D"."""
+    return full_name("method", "ward.D" if method == "ward" else method, METHODS)
+
+
+def hclust(
+    d: Dist | Floats, method: str = "complete", members: Any = None, *, n_jobs: int | None = None
+) -> Hclust:
+    """Cluster hierarchically, with the merges, heights and tie rules of R's ``hclust``.
+
+    Of equally close pairs, the one with the lowest row merges first. The work needs one copy of
+    `d`, and its time grows with the square of the number of rows.
+
+    Parameters
+    ----------
+    d : Dist or ndarray
+        Distances from `dist` or `as_dist`, or a SciPy condensed vector.
+    method : str
+        "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median" or "centroid",
+        or the start of one. SciPy's "ward" is "ward.D2". As in R, "median" and "centroid" use `d`
+        as it is; pass ``d ** 2`` for their geometric meaning.
+    members : array-like of shape (n,), optional
+        The size of the cluster that each row stands for.
+    n_jobs : int, optional
+        The number of threads for the first pass; all cores by default.
+
+    Returns
+    -------
+    Hclust
+
+    Examples
+    --------
+    >>> from hypernets_py import dist
+    >>> tree = hclust(dist([0, 1, 4, 9]), "average")
+    >>> tree.merge.tolist(), tree.height.round(2).tolist()
+    ([[-1, -2], [-3, 1], [-4, 2]], [1.0, 3.5, 7.33])
+    """
+    method = linkage_method(method)
+    if not isinstance(d, Dist) and not (isinstance(d, np.ndarray) and d.ndim == 1):
+        raise BadInput(
+            "`d` must hold distances: pass a table of observations through `dist`, "
+            "or a square distance matrix through `as_dist`."
+        )
+    d = as_dist(d)
+    if d.Size < 2:
+        raise BadInput("A tree needs at least 2 rows.")
+    if members is not None:
+        members = numeric_matrix("members", members).ravel()
+        if len(members) != d.Size or (members <= 0).any():
+            raise BadInput(f"`members` must hold a positive size for each of the {d.Size:,} rows.")
+    try:
+        merge, height = agglomerate(d.values, d.Size, method, members, n_jobs=n_jobs)
+    except NotFinite:
+        d.require_finite("d")
+        raise
+    return Hclust(merge, height, leaf_order(merge), d.labels, method, d.method)
+
+
+def cutree(tree: Hclust, k: Any = None, h: Any = None) -> pd.Series | pd.DataFrame:
+    """Cut a tree into clusters, as R's ``cutree`` does.
+
+    Parameters
+    ----------
+    tree : Hclust
+        From `hclust` or `corpus_clust`.
+    k : int or sequence of int, optional
+        The number of clusters. It overrides `h`.
+    h : float or sequence of float, optional
+        The height of the cut. A merge at exactly this height stays.
+
+    Returns
+    -------
+    pandas.Series or pandas.DataFrame
+        Each row's cluster, numbered from 1 by first appearance. Several cuts give a column each.
+
+    Examples
+    --------
+    >>> from hypernets_py import dist
+    >>> cutree(hclust(dist(range(6)), "single"), k=3).tolist()
+    [1, 1, 1, 1, 2, 3]
+    """
+    if not isinstance(tree, Hclust):
+        raise BadInput(f"`tree` must come from `hclust`, not be a {type(tree).__name__}.")
+    names: list[Any]
+    if k is not None:
+        names = counts = wholes("k", k, 1, len(tree.order))
+    elif h is not None and (names := as_list(h)):
+        heights = [at if at in (math.inf, -math.inf) else number("h", at) for at in names]
+        counts = [clusters_at(tree.height, at) for at in heights]
+    else:
+        raise BadInput("Give `k`, a number of clusters, or `h`, a height.")
+    cuts = [cut(tree.merge, count) + 1 for count in counts]
+    if len(cuts) == 1:
+        return pd.Series(cuts[0], index=tree.labels, name="cluster", copy=False)
+    return pd.DataFrame(np.transpose(cuts), index=tree.labels, columns=names, copy=False)

@@ -1,0 +1,238 @@
+"""Choose the number of clusters by resampling: ``nselectboot`` and ``prediction_strength``."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...analysis.results import Result
+from ...errors import BadInput
+from ...runtime.checks import Floats, flag, number, whole
+from ...runtime.sums import r_mean
+from ..base.arguments import refuse_unported
+from ..base.dist import Dist
+from ..base.random import Seed, as_generator
+from .batches import wants_progress
+from .choose_k_runs import BootstrapPairs, Halves
+from .kmeans import kmeansCBI
+from .lookup import find_method, given_as_distances
+from .method import Method, cluster_counts, row_count
+from .result import r_vector
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class NSelectBoot(Result):
+    """The instability of each number of clusters. Position k - 1 is about k clusters.
+
+    Attributes
+    ----------
+    kopt : int
+        The first k with the least mean instability.
+    stabk : ndarray
+        The mean instability, or 1 minus it with `largeisgood`. NaN for a k that was not tried.
+    stab : ndarray of shape (B, max(krange))
+        The instability in each run. 0 for a k that was not tried.
+    """
+
+    kopt: int
+    stabk: Floats
+    stab: Floats
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PredictionStrength(Result):
+    """The prediction strength of each number of clusters. Position k - 1 is about k clusters.
+
+    Attributes
+    ----------
+    predcorr : list of ndarray or None
+        The strength in each run. None for a k that was not tried.
+    mean_pred : ndarray
+        The mean strength: 1 for one cluster, and NaN for a k that was not tried.
+    optimalk : int
+        The largest k whose mean is above `cutoff`.
+    """
+
+    predcorr: list[Floats | None]
+    mean_pred: Floats
+    optimalk: int
+    cutoff: float
+    method: str
+    Gmax: int
+    M: int
+
+    def __repr__(self) -> str:
+        lines = [
+            "Prediction strength",
+            f"Clustering method:  {self.method}",
+            f"Maximum number of clusters:  {self.Gmax}",
+            f"Resampled data sets:  {self.M}",
+            "Mean pred.str. for numbers of clusters:",
+            *r_vector(self.mean_pred),
+            f"Cutoff value:  {self.cutoff:g}",
+            f"Largest number of clusters better than cutoff:  {self.optimalk}",
+        ]
+        return "\n".join(lines)
+
+
+def nselectboot(
+    data: Any,
+    B: int = 50,
+    distances: bool | None = None,
+    clustermethod: Any = None,
+    classification: str = "averagedist",
+    centroidname: str | None = None,
+    krange: Any = range(2, 11),
+    count: bool | None = None,
+    nnk: int = 1,
+    largeisgood: bool = False,
+    *,
+    seed: Seed = None,
+    sample_kind: str | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> NSelectBoot:
+    """Choose the k at which two bootstrap samples disagree least (Fang and Wang 2012).
+
+    Parameters
+    ----------
+    data : DataFrame, array-like or Dist
+    B : int
+        The number of pairs of samples for each k.
+    clustermethod : callable or estimator
+        As for `clusterboot`. It must take a number of clusters: a function's `k`, or an
+        estimator's `n_clusters` or `n_components`.
+    classification : {"averagedist", "centroid", "fn"}
+        A row outside a sample joins the cluster with the least mean distance, the nearest
+        centroid, or the least largest distance. "centroid" suits k-means and PAM. The other
+        two need 12 n² bytes.
+    centroidname : str, optional
+        Where the result of your own method keeps its centroids. By default they are the means.
+    krange : int or sequence of int
+        The numbers of clusters to try.
+    nnk : int
+        Only 1 is taken, as the rule "knn" is not ported.
+    largeisgood : bool
+        Report 1 minus the mean instability.
+    distances, count, seed, sample_kind, n_jobs, progress, **options
+        As for `clusterboot`.
+
+    Returns
+    -------
+    NSelectBoot
+
+    Examples
+    --------
+    >>> values = [group * 50 + offset for group in range(3) for offset in range(10)]
+    >>> nselectboot(values, B=10, clustermethod=kmeansCBI, runs=5, krange=[2, 3, 4], seed=1).kopt
+    3
+    """
+    refuse_unported("nselectboot", ["nnk"] * (whole("nnk", nnk) != 1))
+    B, ks = whole("B", B), cluster_counts("krange", krange)
+    largeisgood = flag("largeisgood", largeisgood)
+    methods, prepared = _methods_by_k(data, distances, clustermethod, centroidname, ks, 1, options)
+    runs = BootstrapPairs(methods, ks, prepared, classification, B, as_generator(seed, sample_kind))
+    stab = runs.score(n_jobs, wants_progress(progress, count))
+    means = _column_means(stab, ks)
+    return NSelectBoot(int(np.nanargmin(means)) + 1, 1 - means if largeisgood else means, stab)
+
+
+def prediction_strength(
+    xdata: Any,
+    Gmin: int = 2,
+    Gmax: int = 10,
+    M: int = 50,
+    clustermethod: Any = kmeansCBI,
+    classification: str = "centroid",
+    centroidname: str | None = None,
+    cutoff: float = 0.8,
+    nnk: int = 1,
+    distances: bool | None = None,
+    count: bool | None = None,
+    *,
+    seed: Seed = None,
+    sample_kind: str | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> PredictionStrength:
+    """Choose the largest k at which half of the rows predict the clusters of the other half.
+
+    This is the prediction strength of Tibshirani and Walther (2005): the share of pairs that
+    the other half's clusters keep together, in the cluster where that share is least.
+
+    Parameters
+    ----------
+    xdata : DataFrame, array-like or Dist
+    Gmin, Gmax : int
+        The least and the largest number of clusters to try.
+    M : int
+        The number of splits into halves for each k.
+    clustermethod, classification, centroidname, nnk
+        As for `nselectboot`.
+    cutoff : float
+        The mean strength that a k must exceed.
+    distances, count, seed, sample_kind, n_jobs, progress, **options
+        As for `clusterboot`.
+
+    Returns
+    -------
+    PredictionStrength
+
+    Examples
+    --------
+    >>> values = [group * 50 + offset for group in range(3) for offset in range(10)]
+    >>> prediction_strength(values, 2, 5, M=10, runs=5, seed=1).optimalk
+    3
+    """
+    refuse_unported("prediction_strength", ["nnk"] * (whole("nnk", nnk) != 1))
+    Gmin, M, cutoff = whole("Gmin", Gmin), whole("M", M), number("cutoff", cutoff, 0, 1, "[)")
+    Gmax = whole("Gmax", Gmax, Gmin)
+    ks = cluster_counts("Gmax", range(Gmin, Gmax + 1))
+    methods, prepared = _methods_by_k(xdata, distances, clustermethod, centroidname, ks, 2, options)
+    runs = Halves(methods, ks, prepared, classification, M, as_generator(seed, sample_kind))
+    scores = runs.score(n_jobs, wants_progress(progress, count))
+    means = _column_means(scores, ks)
+    means[0] = 1.0
+    return PredictionStrength(
+        predcorr=[scores[:, k - 1].copy() if k in ks else None for k in range(1, Gmax + 1)],
+        mean_pred=means,
+        optimalk=int(np.flatnonzero(means > cutoff)[-1]) + 1,
+        cutoff=cutoff,
+        method=methods[Gmax].name,
+        Gmax=Gmax,
+        M=M,
+    )
+
+
+def _methods_by_k(
+    data: Any,
+    distances: bool | None,
+    clustermethod: Any,
+    centroidname: str | None,
+    ks: Sequence[int],
+    n_parts: int,
+    options: dict[str, Any],
+) -> tuple[dict[int, Method], Floats | Dist]:
+    """A method for each k, and the prepared data, of which each fit sees one of `n_parts`."""
+    if "k" in options:
+        raise BadInput("`k` is what is being chosen; give the range to try instead.")
+    largest = max(ks)
+    method = find_method(clustermethod, data, options, largest, centroidname=centroidname)
+    prepared = method.prepare(data, given_as_distances(data, distances, options))
+    if not isinstance(prepared, np.ndarray | Dist):
+        raise BadInput("Choosing k needs a numeric table or distances; use `clusterboot` instead.")
+    if largest > (n := row_count(prepared) // n_parts):
+        raise BadInput(f"Each fit sees {n} rows, too few for {largest} clusters; try fewer.")
+    return {
+        k: find_method(clustermethod, data, options, k, centroidname=centroidname) for k in ks
+    }, prepared
+
+
+def _column_means(scores: Floats, ks: Sequence[int]) -> Floats:
+    means = np.full(scores.shape[1], np.nan)
+    for k in ks:
+        means[k - 1] = r_mean(scores[:, k - 1])
+    return means

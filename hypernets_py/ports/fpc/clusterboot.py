@@ -1,0 +1,194 @@
+"""``clusterboot``: how well each cluster survives resampling (Hennig 2007)."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...errors import BadInput
+from ...resampling.jaccard import DISSOLVED, RECOVERED, summarise
+from ...runtime.checks import as_list, choice, flag, number, numeric_matrix, whole
+from ..base.arguments import refuse_unported
+from ..base.dist import Dist
+from ..base.random import Seed, as_generator
+from .batches import wants_progress
+from .clusterboot_runs import Original, StabilityRuns
+from .lookup import find_method, given_as_distances
+from .method import Method, row_count
+from .result import Clusterboot
+from .schemes import BOOTMETHODS, MOVES_POINTS, Sampler
+
+
+def clusterboot(
+    data: Any,
+    B: int = 100,
+    distances: bool | None = None,
+    bootmethod: Any = "boot",
+    bscompare: bool = True,
+    multipleboot: bool = False,
+    jittertuning: float = 0.05,
+    noisetuning: Any = (0.05, 4),
+    subtuning: float | None = None,
+    clustermethod: Any = None,
+    noisemethod: bool = False,
+    count: bool | None = None,
+    showplots: bool = False,
+    dissolution: float = DISSOLVED,
+    recover: float = RECOVERED,
+    seed: Seed = None,
+    datatomatrix: bool = True,
+    *,
+    sample_kind: str | None = None,
+    keep_runs: bool = True,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> Clusterboot:
+    """Cluster the data, then score each cluster by how well resampling finds it again.
+
+    In each run, a cluster scores its best Jaccard index against the run's clusters. A mean of
+    0.75 or more is stable; below 0.6, the cluster should not be trusted. The same seed gives
+    the result of R's ``fpc::clusterboot``, and leaves the random stream where R leaves it.
+
+    Parameters
+    ----------
+    data : DataFrame, array-like, Dist or Hypergraph
+    B : int
+        The number of runs of each scheme.
+    distances : bool, optional
+        Whether `data` holds distances. By default, whether it is a `Dist`.
+    bootmethod : str or sequence of str
+        The schemes: "boot", "subset", "noise", "jitter" and "bojit". The last three move the
+        points, so they need coordinates.
+    bscompare : bool
+        With `multipleboot`, whether a row that was drawn twice also counts twice in the index.
+    multipleboot : bool
+        Whether "boot" keeps repeated rows.
+    jittertuning : float
+        The quantile of the gaps between neighbours that is the jitter's standard deviation.
+    noisetuning : pair of float
+        The chance that noise replaces a row, and the noise's reach in standard deviations.
+    subtuning : int, optional
+        The size of a subset; half the rows by default.
+    clustermethod : callable or estimator
+        `kmeansCBI`, `hclustCBI`, `disthclustCBI`, `claraCBI`, `dbscanCBI` or `hypergraphCBI`; a
+        scikit-learn clusterer or pipeline; or a function from data to labels, with -1 for noise.
+    noisemethod : bool
+        Compare the noise class only with noise, and clusters only with clusters.
+    count : bool, optional
+        R's name for `progress`.
+    showplots : bool
+        Only False is ported.
+    dissolution, recover : float
+        A run dissolves a cluster at or below the first index, and recovers it above the second.
+    seed : int, RRandom or None
+    datatomatrix : bool
+        False passes rows of `data` to your own method as they are: texts or mixed columns, say.
+    sample_kind : {"Rejection", "Rounding"}, optional
+    keep_runs : bool
+        Keep each run's rows and partition, which take 6 bytes for each row and run.
+    n_jobs : int, optional
+        Threads; all cores by default. The result is the same for any number.
+    progress : bool, optional
+        Show a progress bar. By default it appears on long work in a terminal or notebook.
+    **options
+        The arguments of `clustermethod`, such as ``k=3``.
+
+    Returns
+    -------
+    Clusterboot
+
+    Examples
+    --------
+    >>> from hypernets_py import hclustCBI
+    >>> points = [[0, 0], [1, 2], [2, 1], [6, 5], [7, 7], [8, 5], [13, 1], [20, 2]]
+    >>> fit = clusterboot(points, B=5, clustermethod=hclustCBI, method="average", k=2, seed=7)
+    >>> fit.bootmean.round(3).tolist()
+    [0.9, 0.933]
+    """
+    refuse_unported("clusterboot", ["showplots=True"] * flag("showplots", showplots))
+    B, progress = whole("B", B), wants_progress(progress, count)
+    schemes = [choice("bootmethod", scheme, BOOTMETHODS) for scheme in as_list(bootmethod)]
+    if not schemes or len(set(schemes)) < len(schemes):
+        raise BadInput("`bootmethod` must name one or more schemes, each once.")
+    dissolution, recover = (
+        number("dissolution", dissolution, 0, 1),
+        number("recover", recover, 0, 1),
+    )
+    noisemethod, multipleboot = flag("noisemethod", noisemethod), flag("multipleboot", multipleboot)
+    keep_runs, generator = flag("keep_runs", keep_runs), as_generator(seed, sample_kind)
+    method = find_method(
+        clustermethod, data, options, datatomatrix=flag("datatomatrix", datatomatrix)
+    )
+    prepared = method.prepare(data, given_as_distances(data, distances, options))
+    if (n := row_count(prepared)) < 2:
+        raise BadInput("`data` needs at least 2 rows to be resampled.")
+    _check_schemes(schemes, multipleboot, method, prepared)
+    sampler = Sampler(
+        n,
+        prepared,
+        multipleboot=multipleboot,
+        bscompare=flag("bscompare", bscompare),
+        subtuning=n // 2 if subtuning is None else _subset_size(subtuning, n),
+        jittertuning=number("jittertuning", jittertuning, 0, 1),
+        noisetuning=_noise_settings(noisetuning),
+    )
+
+    full = method.cluster(data, prepared, generator, n_jobs)
+    if noisemethod and full.nccl == 0:
+        raise BadInput("The method found only noise in `data`; loosen its settings.")
+    nccl = full.nccl if noisemethod else full.nc
+    original = Original(method, prepared, full.partition - 1, full.nc, noisemethod, nccl)
+    runs = StabilityRuns(original, sampler, schemes, B, keep_runs, generator)
+    runs.score(n_jobs, progress)
+
+    scores: dict[str, Any] = {}
+    for scheme, jaccard in runs.jaccard.items():
+        summary = summarise(jaccard, dissolution, recover)
+        scores[f"{scheme}result"], scores[f"{scheme}mean"] = jaccard, summary.mean
+        scores[f"{scheme}brd"], scores[f"{scheme}recover"] = (
+            summary.n_dissolved,
+            summary.n_recovered,
+        )
+    return Clusterboot(
+        result=full,
+        partition=full.partition,
+        nc=full.nc,
+        nccl=nccl,
+        clustermethod=full.clustermethod,
+        B=B,
+        noisemethod=noisemethod,
+        bootmethod=schemes,
+        multipleboot=multipleboot,
+        dissolution=dissolution,
+        recover=recover,
+        absent=runs.absent,
+        runs=runs.runs,
+        **scores,
+    )
+
+
+def _check_schemes(schemes: list[str], multipleboot: bool, method: Method, data: Any) -> None:
+    if multipleboot and not method.takes_repeats:
+        raise BadInput("A hypergraph cannot hold a node twice; leave `multipleboot` False.")
+    if moving := [scheme for scheme in schemes if scheme in MOVES_POINTS]:
+        if not (isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind == "f"):
+            have = "distances" if isinstance(data, Dist) else "these data"
+            raise BadInput(
+                f"`bootmethod` {moving[0]!r} moves points, so it needs a numeric table. "
+                f"For {have}, use 'boot' or 'subset'."
+            )
+        numeric_matrix("data", data)  # Names any missing cell.
+
+
+def _subset_size(subtuning: Any, n: int) -> int:
+    size = math.floor(number("subtuning", subtuning))  # R scripts often pass 0.8 * nrow(x).
+    if not 1 <= size <= n:
+        raise BadInput(f"`subtuning` is a number of rows, from 1 to {n}, not {subtuning!r}.")
+    return size
+
+
+def _noise_settings(noisetuning: Any) -> tuple[float, float]:
+    if len(values := as_list(noisetuning)) != 2:
+        raise BadInput("`noisetuning` must be two numbers, a rate and a reach, such as (0.05, 4).")
+    return number("noisetuning[0]", values[0], 0, 1), number("noisetuning[1]", values[1], 0)

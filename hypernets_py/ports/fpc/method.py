@@ -1,0 +1,208 @@
+"""What the resampling needs from a clustering method, and what a method reports to the user."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ...analysis.results import Result
+from ...errors import BadInput, HypernetsWarning, NotConverged, warn
+from ...runtime.checks import Bools, Floats, Ints, flag, numeric_matrix, wholes
+from ..base.dist import Dist, as_dist
+from ..base.random import RRandom
+from ..base.scale import centre_and_spread, column_means
+
+_MOST_CLUSTERS = 100_000
+
+Interface = TypeVar("Interface", bound=Callable[..., Any])
+Note = tuple[type[HypernetsWarning], str]
+UNFINISHED = (
+    NotConverged,
+    "A k-means start stopped before it converged. As in R, it still competes.",
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CBIResult(Result):
+    """A clustering, in the form that fpc's interface functions return.
+
+    Attributes
+    ----------
+    result : object
+        The method's own fit.
+    nc, nccl : int
+        The number of clusters, with and without any noise class.
+    partition : ndarray of shape (n,)
+        Each row's cluster, from 1. A noise class comes last.
+    clustermethod : str
+    """
+
+    result: Any
+    nc: int
+    nccl: int
+    partition: Ints
+    clustermethod: str
+
+    @property
+    def clusterlist(self) -> list[Bools]:
+        """For each cluster, a mask of its rows."""
+        return [self.partition == cluster for cluster in range(1, self.nc + 1)]
+
+    @property
+    def noise(self) -> bool:
+        """Whether there is a noise class."""
+        return self.nccl < self.nc
+
+
+class Fit(NamedTuple):
+    """A clustering of some rows. A fit gives no warnings, as it may run in another process."""
+
+    labels: Ints  # From 0. A noise class has the label `nccl`.
+    nc: int
+    nccl: int
+    model: Any = None  # Whatever else the method wants to keep.
+    notes: tuple[Note, ...] = ()
+    name: str | None = None  # What the user's own function calls its method.
+
+
+class Method(ABC):
+    """A clustering method with its options checked.
+
+    Work is split so that runs can be fitted in parallel and still follow R's one random stream:
+    `draw` takes the random numbers, in order, and `fit` needs none.
+    """
+
+    name: str
+    takes_repeats = True
+    may_hold_gil = False
+    bytes_drawn = 0  # The size of what `draw` returns.
+    # What R calls the centroids in the method's own fit, if it has any.
+    centroid_field: str | None = None
+
+    @abstractmethod
+    def prepare(self, data: Any, distances: bool) -> Any:
+        """Check the user's `data`, and return it in the form that the other steps take."""
+
+    def draw(self, data: Any, rows: Ints, generator: RRandom) -> Any:
+        """Draw the random numbers for a fit of `rows`."""
+        return None
+
+    @abstractmethod
+    def fit(self, data: Any, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+        """Cluster `rows` (from 0) of the prepared data."""
+
+    def fit_all(
+        self, original: Any, data: Any, generator: RRandom, n_jobs: int | None
+    ) -> tuple[Fit, Any]:
+        """Cluster every row. Returns the fit, and the method's own description of it."""
+        rows = np.arange(row_count(data))
+        fit = self.fit(data, rows, self.draw(data, rows, generator), n_jobs)
+        return fit, self.describe(original, data, fit)
+
+    def describe(self, original: Any, data: Any, fit: Fit) -> Any:
+        """The ``result`` of a fit of every row, with the names that `original` has."""
+        return fit.model
+
+    def centroids(self, data: Floats, rows: Ints, fit: Fit) -> tuple[Floats, Floats] | None:
+        """All rows and the fit's centres, in the same units. None stands for the cluster means."""
+        return None
+
+    def is_quick(self, data: Any) -> bool:
+        """Whether a fit is too short for threads to pay."""
+        return False
+
+    def bytes_per_fit(self, n_rows: int) -> int:
+        """The memory that one fit needs, where that grows faster than the data."""
+        return 0
+
+    def cluster(
+        self, original: Any, data: Any, generator: RRandom | None = None, n_jobs: int | None = None
+    ) -> CBIResult:
+        """Cluster every row, for the user."""
+        fit, result = self.fit_all(original, data, generator or RRandom(), n_jobs)
+        for category, message in fit.notes:
+            warn(message, category)
+        return CBIResult(result, fit.nc, fit.nccl, fit.labels + 1, fit.name or self.name)
+
+
+# Filled as each method's module is imported, so that a call loads only the method it uses.
+BUILT_IN: dict[Callable[..., CBIResult], type[Method]] = {}
+
+
+def interface_of(method: type[Method]) -> Callable[[Interface], Interface]:
+    """Mark a public function as the face of `method`, whose options and defaults it declares."""
+
+    def register(function: Interface) -> Interface:
+        BUILT_IN[function] = method
+        return function
+
+    return register
+
+
+def cluster_counts(name: str, values: Any) -> list[int]:
+    """One or more numbers of clusters."""
+    return wholes(name, values, 1, _MOST_CLUSTERS)
+
+
+def row_count(data: Any) -> int:
+    """The number of rows of prepared data."""
+    return int(data.Size if isinstance(data, Dist) else data.shape[0])
+
+
+def checked_distances(data: Any) -> Dist:
+    """`data` as distances, none of them missing."""
+    distances = as_dist(data)
+    distances.require_finite("data")
+    return distances
+
+
+def checked_points(data: Any, allow_missing: bool = False) -> Floats:
+    """`data` as coordinates, with a warning if it looks like a distance matrix."""
+    points = numeric_matrix("data", data, allow_missing)
+    if np.fmax.reduce(np.abs(points), axis=None) > 1e150:
+        raise BadInput("`data` has values past 1e150, whose squares overflow; rescale it.")
+    if (
+        points.shape[0] == points.shape[1] > 2
+        and not points.diagonal().any()
+        and points.min() >= 0
+        and np.allclose(points, points.T)
+    ):
+        warn(
+            "`data` looks like a distance matrix, but is read as coordinates. If it holds "
+            "distances, pass `as_dist(data)` to a method that takes them, such as disthclustCBI."
+        )
+    return points
+
+
+class Scaling:
+    """The `scaling` of fpc's methods: none, to unit variance, or by a number for each column."""
+
+    def __init__(self, scaling: Any, argument: str = "scaling") -> None:
+        self.argument = argument
+        self.divisors: Floats | None = None
+        self.active = flag(argument, scaling) if np.ndim(scaling) == 0 else True
+        if np.ndim(scaling) > 0:
+            self.divisors = numeric_matrix(argument, scaling).ravel()
+
+    def check(self, points: Floats) -> Floats:
+        """Return `points` if the divisors suit them."""
+        divisors = self.divisors
+        if divisors is not None and (len(divisors) != points.shape[1] or (divisors <= 0).any()):
+            raise BadInput(
+                f"`{self.argument}` must be True, False or a positive number for each of the "
+                f"{points.shape[1]} columns."
+            )
+        return points
+
+    def apply(self, points: Floats, sample: Floats, constant: float = 0.0) -> Floats:
+        """`points` in the units of `sample`. A column without spread is set to `constant`."""
+        if not self.active:
+            return points
+        if self.divisors is not None:
+            return (points - column_means(sample)) / self.divisors
+        centre, spread = centre_and_spread(sample)
+        if spread.all():
+            return (points - centre) / spread
+        return np.where(spread == 0, constant, (points - centre) / np.where(spread == 0, 1, spread))

@@ -1,0 +1,254 @@
+"""The user's own clustering methods: plain functions, and scikit-learn's estimators."""
+
+import functools
+import inspect
+import math
+import time
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import ThreadpoolController
+
+from ...errors import BadInput, warn
+from ...runtime.checks import Floats, Ints, numeric_matrix
+from ..base.dist import Dist
+from ..base.metrics import to_square
+from ..base.random import LARGEST_SEED, RRandom
+from .method import CBIResult, Fit, Method, checked_distances, checked_points
+
+_QUICK_SECONDS = 0.002
+
+
+class _OwnMethod(Method):
+    """What both kinds share. Unless `datatomatrix`, the data may be anything that has rows."""
+
+    may_hold_gil = True
+
+    def __init__(self, datatomatrix: bool, centroidname: str | None) -> None:
+        self.datatomatrix, self.centroid_field = datatomatrix, centroidname
+        self.seconds_per_fit = math.inf
+        self.on_distances = False
+
+    def prepare(self, data: Any, distances: bool) -> Any:
+        if hasattr(type(data), "hyperedges"):  # Importing Hypergraph would slow every start-up.
+            raise BadInput(
+                "A hypergraph is clustered by hypergraphCBI. To give your own method its rows, "
+                "pass `hg.incidence`."
+            )
+        self.on_distances = distances
+        if distances:
+            return checked_distances(data)
+        if hasattr(data, "tocsr"):
+            return data.tocsr()
+        if self.datatomatrix:
+            try:
+                return checked_points(data)
+            except BadInput as error:
+                raise BadInput(
+                    f"{error} If the method can take the data as they are, pass "
+                    "`datatomatrix=False`."
+                ) from None
+        if isinstance(data, pd.DataFrame | pd.Series | np.ndarray):
+            return data
+        if (rows := np.array(data, dtype=object)).ndim == 0:
+            raise BadInput(f"`data` must be a table or a sequence, not {type(data).__name__}.")
+        return rows
+
+    def fit_all(
+        self, original: Any, data: Any, generator: RRandom, n_jobs: int | None
+    ) -> tuple[Fit, Any]:
+        started = time.perf_counter()
+        found = super().fit_all(original, data, generator, n_jobs)
+        self.seconds_per_fit = time.perf_counter() - started
+        return found
+
+    def is_quick(self, data: Any) -> bool:
+        return self.seconds_per_fit < _QUICK_SECONDS
+
+    def bytes_per_fit(self, n_rows: int) -> int:
+        return 12 * n_rows**2 * self.on_distances
+
+    def sample(self, data: Any, rows: Ints) -> Any:
+        """A copy of `rows`, which the user's code is free to change."""
+        if isinstance(data, Dist):
+            return to_square(data.take(rows).values, len(rows))
+        return data.take(rows) if isinstance(data, pd.DataFrame | pd.Series) else data[rows]
+
+    def centroids(self, data: Floats, rows: Ints, fit: Fit) -> tuple[Floats, Floats] | None:
+        if (name := self.centroid_field) is None:
+            return None
+        found = (
+            fit.model.get(name)
+            if isinstance(fit.model, Mapping)
+            else getattr(fit.model, name, None)
+        )
+        if found is None or np.shape(found) != (fit.nc, data.shape[1]):
+            raise BadInput(
+                f"`centroidname` must name a {fit.nc} by {data.shape[1]} matrix in the method's "
+                f"result, and {name!r} does not. Leave it out to use the clusters' means."
+            )
+        return data, numeric_matrix("centroidname", found)
+
+
+class FunctionMethod(_OwnMethod):
+    """A function from data to labels.
+
+    If it has a `seed` argument without a default, it is given the shared stream, as a function
+    in R would be. Its fits then run one after another, in `draw`.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        options: dict[str, Any],
+        datatomatrix: bool,
+        centroidname: str | None,
+    ) -> None:
+        super().__init__(datatomatrix, centroidname)
+        self.function, self.options = function, options
+        self.name = getattr(function, "__name__", type(function).__name__)
+        signature = inspect.signature(function)
+        seed = signature.parameters.get("seed")
+        self.draws = seed is not None and seed.default is seed.empty and "seed" not in options
+        self.takes_diss = "diss" in signature.parameters and "diss" not in options
+        try:
+            given = options | dict.fromkeys(["seed"] * self.draws + ["diss"] * self.takes_diss)
+            signature.bind(None, **given)
+        except TypeError as error:
+            raise BadInput(f"The options do not suit {self.name}{signature}: {error}.") from None
+
+    def draw(self, data: Any, rows: Ints, generator: RRandom) -> Fit | None:
+        return self._call(data, rows, seed=generator) if self.draws else None
+
+    def fit(self, data: Any, rows: Ints, drawn: Fit | None, n_jobs: int | None = 1) -> Fit:
+        return self._call(data, rows) if drawn is None else drawn
+
+    def _call(self, data: Any, rows: Ints, **extra: Any) -> Fit:
+        if self.takes_diss:
+            extra["diss"] = isinstance(data, Dist)
+        answer = self.function(self.sample(data, rows), **self.options, **extra)
+        if isinstance(answer, CBIResult):
+            answer = vars(answer)
+        if not isinstance(answer, Mapping):
+            return _fit_from_labels(answer, len(rows), answer)
+        fit = _fit_from_labels(_labels_of_interface(answer), len(rows), answer.get("result"))
+        return fit._replace(name=answer.get("clustermethod"))
+
+
+class EstimatorMethod(_OwnMethod):
+    """A scikit-learn clusterer or pipeline. Each fit has a clone, so the original is untouched."""
+
+    def __init__(
+        self,
+        estimator: Any,
+        options: dict[str, Any],
+        k: int | None,
+        datatomatrix: bool,
+        centroidname: str | None,
+        columns: pd.Index | None,
+    ) -> None:
+        from sklearn.base import clone
+
+        super().__init__(datatomatrix, centroidname)
+        self.estimator = last = clone(estimator() if isinstance(estimator, type) else estimator)
+        while hasattr(last, "steps"):
+            last = last.steps[-1][1]
+        self.name = type(last).__name__
+        # A pipeline may pick columns by name.
+        self.columns = columns if last is not self.estimator else None
+        if not hasattr(self.estimator, "fit_predict"):
+            raise BadInput(f"{self.name} has no `fit_predict`; pass a clusterer.")
+        if k is None and "k" in options:
+            k = options.pop("k")
+        try:
+            self.estimator.set_params(**options)
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+        if k is not None:
+            counts = [name for name in ("n_clusters", "n_components") if name in last.get_params()]
+            if not counts:
+                raise BadInput(f"{self.name} takes no number of clusters; use a method that does.")
+            last.set_params(**{counts[0]: k})
+        settings = self.estimator.get_params()
+        self.unseeded = [
+            name for name in settings if name.endswith("random_state") and settings[name] is None
+        ]
+        self.precomputed = any(
+            isinstance(value, str) and value.startswith("precomputed")
+            for value in settings.values()
+        )
+
+    def prepare(self, data: Any, distances: bool) -> Any:
+        if self.precomputed and not distances:
+            raise BadInput(
+                f"{self.name} expects a precomputed matrix; pass `distances=True`, so that its "
+                "columns are resampled with its rows."
+            )
+        if distances and not self.precomputed:
+            warn(
+                f"{self.name} will read each row of the distance matrix as coordinates. Give it "
+                '`metric="precomputed"`, or use a method that takes distances.'
+            )
+        return super().prepare(data, distances)
+
+    def draw(self, data: Any, rows: Ints, generator: RRandom) -> int:
+        # A seed that follows from the stream without moving it: every method sees the same rows.
+        return zlib.crc32(generator.state.tobytes()) % LARGEST_SEED
+
+    def fit(self, data: Any, rows: Ints, drawn: int, n_jobs: int | None = 1) -> Fit:
+        from sklearn.base import clone
+
+        estimator, sample = clone(self.estimator), self.sample(data, rows)
+        if self.unseeded:
+            estimator.set_params(**dict.fromkeys(self.unseeded, drawn))
+        if (
+            self.columns is not None
+            and isinstance(sample, np.ndarray)
+            and not isinstance(data, Dist)
+        ):
+            sample = pd.DataFrame(sample, columns=self.columns, copy=False)
+        # OpenMP's idle threads spin, and their number would change the last bits.
+        with _openmp().limit(limits=1):
+            labels = estimator.fit_predict(sample)
+        return _fit_from_labels(labels, len(rows), estimator)
+
+
+@functools.cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
+
+
+def _labels_of_interface(answer: Mapping[str, Any]) -> Any:
+    """The labels, with -1 for noise, in a result that has the fields of fpc's interface."""
+    if "clusterlist" in answer:
+        masks = np.array(answer["clusterlist"], dtype=bool, ndmin=2)
+        if (masks.sum(axis=0) != 1).any():
+            raise BadInput(
+                "`clusterlist` must put each row in one cluster; overlaps are not ported. "
+                "Put the rows that have none in a noise class."
+            )
+        partition = masks.argmax(axis=0) + 1
+    elif "partition" in answer:
+        partition = np.asarray(answer["partition"])
+    else:
+        raise BadInput("`clustermethod` must return labels, or a dict that has `partition`.")
+    nccl = answer.get("nccl")
+    return partition if nccl is None else np.where(partition > nccl, -1, partition)
+
+
+def _fit_from_labels(labels: Any, n: int, model: Any) -> Fit:
+    """Number the clusters in the order of their labels. Negative labels are noise."""
+    values = np.asarray(labels)
+    if values.shape != (n,):
+        found = f"shape {values.shape}" if values.ndim else f"a {type(labels).__name__}"
+        raise BadInput(f"`clustermethod` must return a label for each of {n} rows, not {found}.")
+    is_noise = values < 0 if values.dtype.kind in "if" else np.zeros(n, bool)
+    codes, clusters = pd.factorize(values[~is_noise], sort=True)
+    if (codes < 0).any():
+        raise BadInput("`clustermethod` returned a missing label; label noise with -1.")
+    numbered = np.full(n, len(clusters))
+    numbered[~is_noise] = codes
+    return Fit(numbered, len(clusters) + bool(is_noise.any()), len(clusters), model)

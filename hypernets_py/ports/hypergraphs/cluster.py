@@ -1,0 +1,144 @@
+"""Cluster the nodes of a hypergraph."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import BadInput
+from ...runtime.blas import single_threaded_blas
+from ...runtime.checks import Floats, Ints, choice, limit, number, whole
+from ...runtime.threads import worker_count
+from ..base.random import Seed, as_generator
+from . import spectral
+from .laplacian import checked_similarity
+from .spectrum import smallest, smallest_values
+from .structure import Hypergraph, check_hypergraph
+from .symnmf import restart_streams, symnmf
+from .transition import Similarity
+
+
+def hg_cluster(
+    hg: Hypergraph,
+    k: int,
+    type: str = "zhou",
+    edge_weights: Any = None,
+    seed: Seed = None,
+    nstart: int = 25,
+    what: str = "clusters",
+    n: float = math.inf,
+    algorithm: str = "spectral",
+    max_iter: int = 500,
+    tol: float = 1e-6,
+    *,
+    sample_kind: str | None = None,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Split the nodes of a connected hypergraph into `k` clusters.
+
+    Parameters
+    ----------
+    hg : Hypergraph
+    k : int
+        From 2 to one less than the number of nodes.
+    type, edge_weights
+        The Laplacian, as in `hg_laplacian`.
+    seed : int, RRandom or None
+    nstart : int
+        Random starts of k-means, or restarts of SymNMF.
+    what : {"clusters", "embedding", "eigenvalues", "membership"}
+        The table to return; see below.
+    n : int
+        The most eigenvalues to list.
+    algorithm : {"spectral", "symnmf"}
+        k-means on the leading eigenvectors, or a symmetric non-negative factorisation.
+    max_iter, tol
+        SymNMF's step limit, and the relative change in its objective at which it stops.
+    sample_kind : {"Rejection", "Rounding"}, optional
+    n_jobs : int, optional
+        Threads; all cores by default. The result is the same for any number.
+
+    Returns
+    -------
+    pandas.DataFrame
+        - "clusters": ``node, cluster``. Clusters are numbered as they first appear.
+        - "embedding": those, ``pi`` and ``dim1`` to ``dimk``.
+        - "eigenvalues": ``index, value, gap``; all of them, or k + 1 if ``hg.sparse``.
+        - "membership" (SymNMF only): ``node, cluster, membership``, for every pair.
+
+    Examples
+    --------
+    >>> hg = Hypergraph([[1, 0, 0], [1, 1, 0], [0, 1, 1], [0, 0, 1]], nodes=list("abcd"))
+    >>> hg_cluster(hg, k=2, seed=1)["cluster"].tolist()
+    ['Cluster 1', 'Cluster 1', 'Cluster 2', 'Cluster 2']
+    """
+    n_nodes = len(check_hypergraph(hg).nodes)
+    k, nstart, n_listed = check_k(k, n_nodes), whole("nstart", nstart), limit("n", n)
+    max_iter, tol = whole("max_iter", max_iter), number("tol", tol, 0)
+    choice("what", what, ("clusters", "embedding", "eigenvalues", "membership"))
+    if (
+        choice("algorithm", algorithm, ("spectral", "symnmf")) == "spectral"
+        and what == "membership"
+    ):
+        raise BadInput("`what` 'membership' needs `algorithm` 'symnmf'; or see hg_membership.")
+    worker_count(n_jobs)
+    similarity = checked_similarity(hg, type, edge_weights)
+
+    with single_threaded_blas():
+        # Draw even for the eigenvalues, so that a shared stream ends where R's does.
+        if algorithm == "spectral":
+            starts = spectral.draw_starts(n_nodes, k, nstart, as_generator(seed, sample_kind))
+        else:
+            streams = list(restart_streams(n_nodes, k, nstart, seed, sample_kind))
+        if what == "eigenvalues":
+            return _eigenvalue_table(similarity, k + 1 if hg.sparse else n_nodes, n_listed)
+        if algorithm == "spectral":
+            labels, coordinates = spectral_clusters(similarity, starts, n_jobs)
+        else:
+            coordinates = symnmf(similarity.walk, k, streams, max_iter, tol, n_jobs).factor
+            labels, columns = spectral.by_first_appearance(coordinates.argmax(axis=1), k)
+            if what == "membership":
+                return _membership_table(hg.nodes, coordinates[:, columns])
+
+    table = {"node": hg.nodes, "cluster": spectral.cluster_names(k)[labels]}
+    if what == "embedding":
+        table |= {"pi": similarity.pi} | {f"dim{j + 1}": coordinates[:, j] for j in range(k)}
+    return pd.DataFrame(table)
+
+
+def check_k(k: Any, n_nodes: int) -> int:
+    """Return `k` if `n_nodes` nodes can be split into that many clusters."""
+    if (checked := whole("k", k, 2)) >= n_nodes:
+        raise BadInput(f"`k` must be less than the number of nodes, {n_nodes:,}, not {checked:,}.")
+    return checked
+
+
+def spectral_clusters(
+    similarity: Similarity, starts: Ints, n_jobs: int | None
+) -> tuple[Ints, Floats]:
+    """The labels and the embedding of one spectral fit, with its warnings."""
+    k = starts.shape[1]
+    spectrum = smallest(similarity, k)
+    fit = spectral.partition(spectrum, starts, n_jobs)
+    spectral.warn_if_arbitrary({k: fit}, [])
+    spectral.warn_if_repetitive(spectral.count_repeats(similarity), len(fit.labels))
+    return fit.labels, spectral.embedding(spectrum, k)
+
+
+def _eigenvalue_table(similarity: Similarity, available: int, n_listed: int | None) -> pd.DataFrame:
+    needed = available if n_listed is None else min(available, n_listed + 1)
+    values = smallest_values(similarity, needed)
+    gaps = np.append(np.diff(values), np.nan)
+    return pd.DataFrame({"index": np.arange(1, needed + 1), "value": values, "gap": gaps})[
+        :n_listed
+    ]
+
+
+def _membership_table(nodes: pd.Index, factor: Floats) -> pd.DataFrame:
+    n, k = factor.shape
+    shares = factor / factor.sum(axis=1, keepdims=True)
+    clusters = np.tile(spectral.cluster_names(k), n)
+    return pd.DataFrame(
+        {"node": nodes.repeat(k), "cluster": clusters, "membership": shares.ravel()}
+    )

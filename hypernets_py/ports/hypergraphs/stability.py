@@ -1,0 +1,170 @@
+"""How well the spectral clusters of a hypergraph survive resampling."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import BadInput
+from ...resampling.concordance import adjusted_rand, cross_table
+from ...resampling.progress import progress_bar
+from ...runtime.blas import single_threaded_blas
+from ...runtime.checks import as_list, choice, number, whole, wholes
+from ...runtime.threads import thread_map
+from ..base.random import check_seed
+from . import spectral
+from .cluster import check_k
+from .connectivity import require_connected
+from .laplacian import checked_similarity
+from .spectrum import smallest
+from .structure import Hypergraph, check_hypergraph
+from .subsampling import TABLES, Study, run_study
+from .transition import TYPES
+
+
+def hg_stability(
+    hg: Hypergraph,
+    k: int | Iterable[int],
+    type: str = "zhou",
+    resample: str = "subset",
+    n_boot: int = 100,
+    fraction: float = 0.5,
+    seed: int = 1,
+    what: str = "k",
+    seeds: Iterable[int] = (1, 99),
+    nstart: int = 25,
+    *,
+    sample_kind: str | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """Measure how stable the clusters of `hg_cluster` are, for each `k`.
+
+    Each subsample is clustered anew, and each cluster of the whole scores its best Jaccard
+    index against that clustering (Hennig 2007). A mean of 0.75 or more counts as stable, and
+    one of 0.5 or less as dissolved.
+
+    Parameters
+    ----------
+    hg : Hypergraph
+    k : int or sequence of int
+    type : {"zhou", "random_walk"}
+    resample : {"subset", "seeds"}
+        Refit on subsamples, or refit the whole with another seed.
+    n_boot : int
+        The number of subsamples. Disconnected ones are counted and not scored.
+    fraction : float
+        The share of the nodes in each subsample.
+    seed : int
+        Seeds the draws, and every fit anew.
+    what : {"k", "clusters", "runs", "nodes"}
+        The table to return; see below.
+    seeds : pair of int
+        For ``resample="seeds"``.
+    nstart : int
+    sample_kind : {"Rejection", "Rounding"}, optional
+    n_jobs : int, optional
+        Threads; all cores by default. The result is the same for any number.
+    progress : bool, optional
+        Show a bar. By default it appears on long work in a terminal or notebook.
+
+    Returns
+    -------
+    pandas.DataFrame
+        - "k": ``k, n_runs, n_failed, mean_jaccard, min_jaccard, n_stable, n_dissolved,
+          eigengap``.
+        - "clusters": ``k, cluster, size, jaccard, n_dissolved, n_recovered, n_runs``. The counts
+          are of runs at or below 0.5, and above 0.75.
+        - "runs": ``k, cluster, run, jaccard``.
+        - "nodes": ``k, node, cluster, n_drawn, n_matched, stability``: how often the node, when
+          drawn, was in its cluster's best match.
+        - With ``resample="seeds"``: ``k, identical_partition, ari``.
+
+    Examples
+    --------
+    >>> import hypernets_py as hn
+    >>> hg = hn.text_hypergraph(hn.demo_corpus(), "text", "doc", stop_words=hn.stop_words_en())
+    >>> hg_stability(hg, k=[2, 3], n_boot=10)[["k", "n_runs", "n_failed"]]
+       k  n_runs  n_failed
+    0  2      10         0
+    1  3      10         0
+    """
+    choice("what", what, TABLES)
+    if choice("resample", resample, ("subset", "seeds")) == "seeds":
+        if what != "k":
+            raise BadInput(f"`what` {what!r} needs `resample` 'subset'.")
+        return _compare_seeds(hg, k, type, seeds, nstart, sample_kind, n_jobs, progress)
+    study = checked_study(
+        hg, k, type, n_boot, fraction, seed, nstart, sample_kind, n_jobs, progress
+    )
+    study.warn()
+    return study.table(what)
+
+
+def checked_study(
+    hg: Hypergraph,
+    k: Any,
+    type: str = "zhou",
+    n_boot: int = 100,
+    fraction: float = 0.5,
+    seed: int = 1,
+    nstart: int = 25,
+    sample_kind: str | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Study:
+    """Check `hg_stability`'s arguments and run its study, from which every table can be read."""
+    ks, n = _checked_ks(hg, k), len(hg.nodes)
+    n_boot, nstart = whole("n_boot", n_boot), whole("nstart", nstart)
+    size = math.floor(number("fraction", fraction, 0, 1, "()") * n)
+    if size <= max(ks):
+        raise BadInput(
+            f"A subsample has {size} of the {n} nodes, too few for {max(ks)} clusters. "
+            "Raise `fraction` or lower `k`."
+        )
+    settings = choice("type", type, TYPES), n_boot, size, check_seed(seed), nstart
+    require_connected(hg)
+    return run_study(hg, ks, *settings, sample_kind or "Rejection", n_jobs, progress)
+
+
+def _checked_ks(hg: Hypergraph, k: Any) -> list[int]:
+    n = len(check_hypergraph(hg).nodes)
+    if isinstance(k, range) and k:  # Refuse a vast range before it is listed.
+        check_k(max(k[0], k[-1]), n)
+    return [check_k(value, n) for value in wholes("k", k, 2)]
+
+
+def _compare_seeds(
+    hg: Hypergraph,
+    k: Any,
+    type: str,
+    seeds: Any,
+    nstart: int,
+    sample_kind: str | None,
+    n_jobs: int | None,
+    progress: bool | None,
+) -> pd.DataFrame:
+    ks, nstart, n = _checked_ks(hg, k), whole("nstart", nstart), len(hg.nodes)
+    seeds = [check_seed(seed, "seeds") for seed in as_list(seeds)]
+    if len(seeds) != 2 or seeds[0] == seeds[1]:
+        raise BadInput(f"`seeds` must be two different whole numbers, not {seeds}.")
+    starts = [spectral.seeded_starts(n, ks, nstart, s, sample_kind or "Rejection") for s in seeds]
+    similarity = checked_similarity(hg, type, None)
+    with single_threaded_blas():
+        spectrum = smallest(similarity, max(ks))
+    tasks = [rows[k] for rows in starts for k in ks]
+    with progress_bar(len(tasks), progress) as advance:
+        fits = thread_map(lambda rows: spectral.partition(spectrum, rows), tasks, n_jobs, advance)
+    pairs = list(zip(fits[: len(ks)], fits[len(ks) :], strict=True))
+    both = [a._replace(faults=np.append(a.faults, b.faults)) for a, b in pairs]
+    spectral.warn_if_arbitrary(dict(zip(ks, both, strict=True)), [])
+    spectral.warn_if_repetitive(spectral.count_repeats(similarity), n)
+    return pd.DataFrame(
+        {
+            "k": ks,
+            "identical_partition": [np.array_equal(a.labels, b.labels) for a, b in pairs],
+            "ari": [adjusted_rand(cross_table(a.labels, b.labels)) for a, b in pairs],
+        }
+    )

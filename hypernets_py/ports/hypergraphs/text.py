@@ -1,0 +1,219 @@
+"""Build a hypergraph from texts."""
+
+import dataclasses
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from ...analysis.calls import Call
+from ...errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
+from ...runtime.checks import choice, flag, limit, listing, number, numeric_matrix, whole
+from ..base.coerce import as_text, is_default_index
+from ..base.collation import check_collation, sort_order
+from ..base.texts import Corpus, as_corpus
+from ..base.tokens import count_matrix
+from .knn import knn_hypergraph
+from .passages import sentence_edges, window_edges
+from .stop_words import as_stop_words
+from .structure import Hypergraph, TextLayer, with_own_columns
+from .vocabulary import Vocabulary, WordFilter, choose_words, split_words
+
+_SPARSE_FROM_CELLS = 1_000_000
+
+
+def text_hypergraph(
+    x: Any,
+    column: str | None = None,
+    id: str | None = None,
+    construction: str = "bag",
+    nodes: str = "doc",
+    weight: str = "n",
+    stop_words: Iterable[str] | None = None,
+    min_count: int = 1,
+    max_words: float = math.inf,
+    coverage: float = 1,
+    min_chars: int = 1,
+    lowercase: bool = True,
+    window: int = 3,
+    window_mode: str = "sliding",
+    k: int = 10,
+    embeddings: Any = None,
+    model: Any = None,
+    sparse: bool | None = None,
+    *,
+    collation: str = "icu",
+) -> Hypergraph:
+    """Build a hypergraph from texts.
+
+    A word is a run of letters and inner apostrophes; digits split words. Documents left without
+    a word are dropped with a warning.
+
+    Parameters
+    ----------
+    x : DataFrame, Series, dict or sequence of str
+        The texts. A dict's keys or a Series' labels are the ids. A table's other columns are
+        kept as metadata.
+    column, id : str, optional
+        A table's text and id columns. Ids default to ``doc_1``, ``doc_2``, ...
+    construction : {"bag", "window", "sentence", "knn"}
+        What joins nodes: sharing a word, a window of words, a sentence, or a neighbourhood in
+        an embedding. The nodes of "window" and "sentence" are words.
+    nodes : {"doc", "word"}
+        The nodes of a bag.
+    weight : {"n", "tfidf"}
+        The cells of a bag.
+    stop_words : collection of str, optional
+        Such as ``stop_words_en()``. They are matched after lower-casing the texts.
+    min_count, max_words, coverage
+        Keep the words with this many tokens, at most this many words, and no more than are
+        needed to cover this share of the tokens.
+    min_chars : int
+    lowercase : bool
+    window : int
+    window_mode : {"sliding", "tumbling"}
+    k : int
+        The number of neighbours, for "knn".
+    embeddings : DataFrame or array, optional
+        For "knn": a row per document, matched by label if the rows have labels.
+    model : object with ``encode(texts)``, optional
+        For "knn" without `embeddings`, such as a ``SentenceTransformer``.
+    sparse : bool, optional
+        R's storage flag; by default, whether documents times words reaches a million.
+    collation : str
+        R's sort order: "icu", "C" or a locale such as "da_DK". It sets the order of the
+        nodes, and so which of them a seed draws.
+
+    Returns
+    -------
+    Hypergraph
+
+    Examples
+    --------
+    >>> hg = text_hypergraph({"a": "Tin ore, more ore", "b": "Rye and ore"}, stop_words=["and"])
+    >>> list(hg.hyperedges), hg.incidence.toarray().tolist()
+    (['more', 'ore', 'rye', 'tin'], [[1.0, 2.0, 0.0, 1.0], [0.0, 1.0, 1.0, 0.0]])
+    """
+    stop_words = as_stop_words(stop_words)
+    arguments = {name: value for name, value in locals().items() if name != "x"}
+    choice("construction", construction, ("bag", "window", "sentence", "knn"))
+    choice("nodes", nodes, ("doc", "word"))
+    choice("window_mode", window_mode, ("sliding", "tumbling"))
+    if choice("weight", weight, ("n", "tfidf")) == "tfidf" and construction != "bag":
+        raise BadInput(f"`weight` 'tfidf' needs `construction` 'bag', not {construction!r}.")
+    rules = WordFilter(
+        frozenset(stop_words or ()),
+        whole("min_chars", min_chars, 0),
+        whole("min_count", min_count),
+        limit("max_words", max_words),
+        number("coverage", coverage, 0, 1, "(]"),
+    )
+    window, lowercase = whole("window", window), flag("lowercase", lowercase)
+    check_collation(collation)
+    corpus = as_corpus(x, column, id)
+    snapshot = (
+        x.copy() if isinstance(x, pd.DataFrame) else pd.Series(corpus.texts, corpus.ids, object)
+    )
+    recipe = Call(text_hypergraph, snapshot, arguments)
+    if construction == "knn":
+        return _neighbourhoods(corpus, k, embeddings, model, sparse, collation, recipe)
+
+    tokens, openers = split_words(corpus.texts, lowercase)
+    corpus.texts.clear()  # A copy as large as the corpus.
+    vocabulary = choose_words(tokens, rules, collation)
+    order = sort_order(corpus.ids, collation)
+    counts = count_matrix(tokens, vocabulary.columns, len(vocabulary.words), order)
+    counts, ids, documents = _drop_empty(counts, order, corpus)
+    words = _word_table(vocabulary, counts, weight)
+    layer = TextLayer(construction, "word", weight, documents, words)
+    if sparse is None:
+        sparse = len(ids) * len(words) >= _SPARSE_FROM_CELLS
+
+    names: Any = words["word"].array
+    edges: Any
+    if construction == "window":
+        sliding = window_mode == "sliding"
+        incidence, edges = window_edges(tokens, vocabulary, window, sliding, collation)
+    elif construction == "sentence":
+        incidence, edges, table = sentence_edges(tokens, openers, vocabulary, corpus.ids, collation)
+        layer = dataclasses.replace(layer, sentences=table)
+    else:
+        del tokens  # As large as the matrix that is about to be made.
+        counts = counts if nodes == "doc" else counts.T.tocsr()
+        names, edges = (ids, names) if nodes == "doc" else (names, ids)
+        incidence = counts if weight == "n" else _times_idf(counts, words["idf"].to_numpy(), nodes)
+        layer = dataclasses.replace(layer, node_kind=nodes, counts=counts)
+    return Hypergraph(incidence, names, edges, sparse, collation, text=layer, recipe=recipe)
+
+
+def _drop_empty(counts: csr_array, order: Any, corpus: Corpus) -> tuple[Any, list[str], Any]:
+    """The counts and ids of the documents with a word, sorted; and their table, in input order."""
+    n_types, n_tokens = np.empty((2, len(order)), np.int64)
+    n_types[order], n_tokens[order] = np.diff(counts.indptr), counts @ np.ones(counts.shape[1])
+    ids, kept, metadata = np.array(corpus.ids, dtype=object), n_types > 0, corpus.metadata
+    if not kept.all():
+        message = (
+            f"Dropped {(~kept).sum():,} documents with no word left: {listing(ids[~kept], 10)}."
+        )
+        warn(message, DroppedDocuments)
+        parts = counts.data, counts.indices, np.unique(counts.indptr)
+        counts, metadata = csr_array(parts, shape=(kept.sum(), counts.shape[1])), metadata[kept]
+    own = {"doc": ids[kept], "n_tokens": n_tokens[kept], "n_types": n_types[kept]}
+    return counts, ids[order[kept[order]]].tolist(), with_own_columns(own, metadata)
+
+
+def _word_table(vocabulary: Vocabulary, counts: csr_array, weight: str) -> pd.DataFrame:
+    doc_freq = np.zeros(counts.shape[1], np.int64)
+    np.add.at(doc_freq, counts.indices, 1)
+    columns = {"word": vocabulary.words, "count": vocabulary.counts, "doc_freq": doc_freq}
+    if weight == "tfidf":
+        columns["idf"] = np.log((1 + counts.shape[0]) / (1 + doc_freq)) + 1
+    return pd.DataFrame(columns)
+
+
+def _times_idf(counts: csr_array, idf: Any, nodes: str) -> csr_array:
+    cells = idf[counts.indices] if nodes == "doc" else np.repeat(idf, np.diff(counts.indptr))
+    cells *= counts.data
+    return csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _neighbourhoods(
+    corpus: Corpus, k: int, embeddings: Any, model: Any, sparse: Any, collation: str, recipe: Call
+) -> Hypergraph:
+    if embeddings is None:
+        if isinstance(model, str) or not hasattr(model, "encode"):
+            raise MissingEmbeddings(
+                "`construction` 'knn' needs `embeddings` with a row per document, or a `model` "
+                "object with encode(texts), such as sentence_transformers.SentenceTransformer."
+            )
+        embeddings = np.asarray(model.encode(corpus.texts))
+    if not isinstance(embeddings, pd.DataFrame):
+        embeddings = pd.DataFrame(numeric_matrix("embeddings", embeddings))
+    rows = _rows_by_id(embeddings, corpus.ids)
+    no_words = pd.DataFrame(columns=["word", "count", "doc_freq"])
+    documents = with_own_columns({"doc": corpus.ids}, corpus.metadata)
+    return dataclasses.replace(
+        knn_hypergraph(rows, k, collation=collation),
+        sparse=False if sparse is None else sparse,
+        text=TextLayer("knn", "doc", "n", documents, no_words),
+        recipe=Call(
+            text_hypergraph, recipe.data, {**recipe.arguments, "embeddings": rows, "model": None}
+        ),
+    )
+
+
+def _rows_by_id(table: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
+    if is_default_index(table.index):
+        if len(table) != len(ids):
+            raise BadInput(
+                f"`embeddings` has {len(table)} rows for {len(ids)} documents; give one row "
+                "per document, or label the rows with the ids."
+            )
+        return table.set_axis(ids)
+    table = table.set_axis(as_text(table.index))
+    if absent := [name for name in ids if name not in table.index]:
+        raise BadInput(f"`embeddings` has no row for {listing(absent)}; label its rows by id.")
+    return table.loc[ids]

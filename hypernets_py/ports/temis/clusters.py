@@ -1,0 +1,214 @@
+"""Cut a corpus's tree, or take any partition, and describe each cluster."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...analysis.calls import Call
+from ...errors import BadInput, warn
+from ...runtime.checks import Floats, Ints, limit, listing, number, whole
+from ..base.collation import natural_order
+from ..base.cuts import branches
+from .cells import Cells
+from .chi_squared import distances_to_centroids
+from .description import ClusterDescription
+from .groups import Grouping, aligned, grouping
+from .matrix import DocumentTermMatrix, as_dtm
+from .terms import Selection, term_table
+from .ties import least_by_group
+from .tree import CorpusTree
+from .variables import cross_table
+
+# temis writes the second.
+_CLUSTER_VARIABLES = ("cluster", "Cluster")
+
+
+def create_clusters(
+    tree: CorpusTree,
+    n_clusters: int = 5,
+    n_docs: float = 5,
+    n_terms: float = 20,
+    p: float = 0.1,
+    min_occ: float = 2,
+    meta: pd.DataFrame | None = None,
+) -> ClusterDescription:
+    """Cut a tree of documents and describe the clusters, as temis's dialog does.
+
+    Clusters are numbered from left to right in the dendrogram, unlike those of `cutree`. They are
+    described on the whole table, including the terms that were too sparse to shape the tree.
+
+    Parameters
+    ----------
+    tree : CorpusTree
+        From `corpus_clust`.
+    n_clusters : int
+        From 2 to the number of documents in the tree.
+    n_docs, n_terms : int or math.inf
+        The most typical documents and specific terms to list for a cluster; 0 omits the table.
+    p, min_occ : float
+        As in `specific_terms`.
+    meta : DataFrame, optional
+        Variables to cross with the clusters, matched by id (its index or a ``doc`` column) or
+        else by position. By default, the other columns of the table that `corpus_dtm` read.
+
+    Returns
+    -------
+    ClusterDescription
+
+    Examples
+    --------
+    >>> from hypernets_py import corpus_clust
+    >>> tree = corpus_clust([[3, 1, 0], [0, 1, 4], [4, 1, 0]])
+    >>> create_clusters(tree, 2).clusters["cluster"].tolist()
+    [2, 1, 2]
+    """
+    if not isinstance(tree, CorpusTree):
+        raise BadInput(
+            f"`tree` must come from `corpus_clust`, not be a {type(tree).__name__}. "
+            "For clusters that were found another way, use `describe_clusters`."
+        )
+    if (k := whole("n_clusters", n_clusters, 2)) > len(tree.docs):
+        raise BadInput(
+            f"`n_clusters` is {k}, but the tree has only {len(tree.docs)} documents; lower it."
+        )
+    codes, skipped = np.full(len(tree.dtm.docs), -1), set(tree.skipped)
+    codes[[doc not in skipped for doc in tree.dtm.docs]], heights = cut_left_to_right(tree, k)
+    numbers = range(1, k + 1)
+    groups = Grouping(codes, list(map(str, numbers)), pd.Index(np.array(numbers)))
+    options = {"n_docs": n_docs, "n_terms": n_terms, "p": p, "min_occ": min_occ, "meta": meta}
+    call = Call(create_clusters, tree, {"n_clusters": k, **options}, tree.call)
+    return _describe(call, tree.dtm, groups, tree, heights)
+
+
+def describe_clusters(
+    dtm: Any,
+    clusters: Any,
+    n_docs: float = 5,
+    n_terms: float = 20,
+    p: float = 0.1,
+    min_occ: float = 2,
+    meta: pd.DataFrame | None = None,
+) -> ClusterDescription:
+    """Describe any partition of documents as `create_clusters` describes the cut of a tree.
+
+    Parameters
+    ----------
+    dtm : DocumentTermMatrix, sparse matrix or DataFrame
+        The counts, with documents as rows.
+    clusters : array-like, Series, dict, DataFrame or str
+        Each document's cluster: values in order or by id, the table that `hg_cluster` returns, or
+        the name of a metadata column. Documents without one are left out, with a warning.
+    n_docs, n_terms, p, min_occ, meta
+        As in `create_clusters`.
+
+    Returns
+    -------
+    ClusterDescription
+
+    Examples
+    --------
+    >>> found = describe_clusters([[3, 1, 0], [0, 1, 4], [4, 1, 0]], ["ore", "rye", "ore"])
+    >>> found.summary.round(1)
+      cluster  Number of documents  % of documents
+    0     ore                    2            66.7
+    1     rye                    1            33.3
+    """
+    dtm = as_dtm(dtm)
+    if clusters is None:
+        raise BadInput("`clusters` must give each document's cluster.")
+    groups = grouping(dtm, clusters, "clusters")
+    if len(groups.names) < 2:
+        raise BadInput(
+            f"A description needs at least 2 clusters; `clusters` has {len(groups.names)}."
+        )
+    if pd.api.types.is_string_dtype(groups.levels.dtype):  # "Cluster 2" before "Cluster 10".
+        groups = groups.reordered(natural_order(groups.names, dtm.collation))
+    options = {"n_docs": n_docs, "n_terms": n_terms, "p": p, "min_occ": min_occ, "meta": meta}
+    call = Call(describe_clusters, dtm, {"clusters": clusters, **options}, dtm.call)
+    return _describe(call, dtm, groups)
+
+
+def cut_left_to_right(tree: CorpusTree, k: int) -> tuple[Ints, Floats]:
+    """Each leaf's cluster, from 0 along the dendrogram, and the height of each cluster."""
+    leaves = tree.order - 1
+    tops = branches(tree.merge, k)[leaves]
+    begins = np.append(True, tops[1:] != tops[:-1])
+    codes = np.empty(len(leaves), np.int64)
+    codes[leaves] = np.cumsum(begins) - 1
+    return codes, np.append(0.0, tree.height)[np.maximum(tops[begins], 0)]
+
+
+def _describe(
+    call: Call,
+    dtm: DocumentTermMatrix,
+    groups: Grouping,
+    tree: CorpusTree | None = None,
+    heights: Floats | None = None,
+) -> ClusterDescription:
+    options = call.arguments
+    n_docs, n_terms = (limit(name, options[name], 0) for name in ("n_docs", "n_terms"))
+    p, min_occ = number("p", options["p"], 0, 1), number("min_occ", options["min_occ"], 0)
+    meta = _metadata(dtm, options["meta"])
+
+    codes, names, levels = groups
+    counts = Cells.of(dtm.counts)
+    pooled = counts.pooled(codes, len(names))
+    sizes = np.bincount(codes[codes >= 0], minlength=len(names))
+    summary = {
+        "cluster": levels,
+        "Number of documents": sizes,
+        "% of documents": 100 * sizes / sizes.sum(),
+    } | ({} if heights is None else {"Within-cluster variance": heights})
+
+    terms = documents = variables = None
+    if n_terms != 0:
+        terms = term_table(pooled, names, dtm.terms, Selection(p, n_terms, None, min_occ))
+    if n_docs != 0:
+        documents = _typical(dtm, groups, distances_to_centroids(counts, codes, pooled), n_docs)
+    if meta.shape[1]:
+        variables = cross_table(meta, codes, levels, dtm.collation)
+
+    docs = pd.Index(dtm.docs, name="doc")
+    labels = pd.array(levels).take(codes, allow_fill=True)
+    return ClusterDescription(
+        pd.DataFrame({"doc": docs, "cluster": labels}),
+        meta.set_axis(docs).assign(cluster=labels),
+        pd.DataFrame(summary),
+        terms,
+        documents,
+        variables,
+        dtm,
+        tree,
+        call,
+    )
+
+
+def _metadata(dtm: DocumentTermMatrix, meta: Any) -> pd.DataFrame:
+    """A row for each document, without the texts or an earlier cluster variable."""
+    if meta is None:
+        meta = pd.DataFrame(index=range(len(dtm.docs))) if dtm.meta is None else dtm.meta
+    elif isinstance(meta, pd.DataFrame | pd.Series):
+        meta = aligned(dtm, pd.DataFrame(meta), "meta")
+        if meta.size and len(blank := np.flatnonzero(pd.isna(meta.to_numpy()).all(axis=1))):
+            warn(f"`meta` says nothing of documents {listing([dtm.docs[row] for row in blank])}.")
+    else:
+        raise BadInput(f"`meta` must be a DataFrame, not a {type(meta).__name__}.")
+    unwanted = (*_CLUSTER_VARIABLES, dtm.call.arguments.get("column") if dtm.call else None)
+    stale = [name for name in meta.columns if name in unwanted]
+    return meta.drop(columns=stale) if stale else meta
+
+
+def _typical(
+    dtm: DocumentTermMatrix, groups: Grouping, distances: Floats, n_docs: int | None
+) -> pd.DataFrame:
+    rows = np.flatnonzero(~np.isnan(distances))
+    rows = rows[least_by_group(groups.codes[rows], distances[rows], n_docs)]
+    table = {
+        "cluster": groups.levels[groups.codes[rows]],
+        "doc": [dtm.docs[row] for row in rows],
+        "Chi2 dist. to centroid": distances[rows],
+    }
+    if dtm.texts is not None:
+        table["text"] = [dtm.texts[row] for row in rows]
+    return pd.DataFrame(table)

@@ -1,0 +1,161 @@
+"""Turn texts into a table of counts, by the steps of temis's import dialog."""
+
+import functools
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...analysis.calls import Call
+from ...errors import BadInput, EmptyCorpus, warn
+from ...runtime.checks import flag, listing
+from ..base.collation import check_collation, sorted_names
+from ..base.letters import N_CODE_POINTS, to_lower
+from ..base.texts import as_corpus
+from ..base.tokens import LETTER, SPACE, count_matrix, tokenise
+from .matrix import DocumentTermMatrix
+from .snowball import english_stop_words, stem, stemmer_name
+
+_WHITE_SPACE = " \t\n\r\f\v"
+_DIGITS = b"0123456789"
+_SHORTEST_WORD = 2
+
+
+def corpus_dtm(
+    texts: Any,
+    language: str = "en",
+    lowercase: bool = True,
+    punctuation: bool = True,
+    digits: bool = True,
+    stopwords: bool | Iterable[str] = False,
+    stemming: bool = True,
+    *,
+    column: str | None = None,
+    id: str | None = None,
+    collation: str = "icu",
+) -> DocumentTermMatrix:
+    """Count the terms of each text, as temis does with tm.
+
+    The steps run in the order of the arguments. Words of one character are dropped. Every text
+    gets a row, even if it is missing or no word is left.
+
+    Parameters
+    ----------
+    texts : sequence of str, Series, dict or DataFrame
+        The documents. The index of a Series or the keys of a dict name them.
+    language : str
+        For stemming: any Snowball language, by name or two-letter code.
+    lowercase : bool
+        Turn capitals into small letters.
+    punctuation : bool
+        Turn punctuation, symbols and control characters into spaces.
+    digits : bool
+        Delete the digits 0 to 9, leaving no gap.
+    stopwords : bool or sequence of str
+        Drop the Snowball English stop words, or those given. They are matched before stemming.
+    stemming : bool
+        Count words with the same stem as one term.
+    column, id : str, optional
+        For a DataFrame, the columns of texts and of ids. The others are kept as metadata.
+    collation : str
+        The order of the terms: "icu", "C" or a locale such as "da_DK".
+
+    Returns
+    -------
+    DocumentTermMatrix
+
+    Examples
+    --------
+    >>> corpus_dtm({"a": "Miners mine 3 ores.", "b": "The ore!"}, stopwords=True).to_frame()
+       mine  miner  ore
+    a     1      1    1
+    b     0      0    1
+    """
+    if not isinstance(language, str):
+        raise BadInput(f"`language` must be a code such as 'en', not {language!r}.")
+    steps = {"lowercase": lowercase, "punctuation": punctuation, "digits": digits}
+    steps = {name: flag(name, value) for name, value in (steps | {"stemming": stemming}).items()}
+    stemmer = stemmer_name(language) if stemming else None
+    stop_list = _stop_list(stopwords, language)
+    check_collation(collation)
+    ids, strings, meta = as_corpus(texts, column, id)
+
+    kinds = _kinds(strings, punctuation)
+    tokens, _ = tokenise(strings, kinds, to_lower if lowercase else str)
+    words = _without_digits(tokens.words) if digits else tokens.words
+    kept = [
+        at for at, word in enumerate(words) if len(word) >= _SHORTEST_WORD and word not in stop_list
+    ]
+    if not kept:
+        raise EmptyCorpus("No text has a word left. Check that these are the texts, and the steps.")
+    stems = [words[at] for at in kept]
+    stems = stem(stems, stemmer) if stemmer else stems
+    terms = sorted_names(sorted(set(stems)), collation)
+    column_of_term = {term: at for at, term in enumerate(terms)}
+    columns = np.full(len(words), -1)
+    columns[kept] = [column_of_term[term] for term in stems]
+    if blank := [name for name, text in zip(ids, strings, strict=True) if not text]:
+        warn(f"Documents with no text have empty rows: {listing(blank)}.")
+
+    arguments: dict[str, Any] = {"language": language, **steps, "collation": collation}
+    arguments["stopwords"] = stopwords if isinstance(stopwords, bool) else sorted(stop_list)
+    if isinstance(texts, pd.DataFrame):
+        call = Call(corpus_dtm, texts.copy(), arguments | {"column": column, "id": id})
+    else:
+        call = Call(corpus_dtm, pd.Series(strings, pd.Index(ids, object), object), arguments)
+    return DocumentTermMatrix(
+        count_matrix(tokens, columns, len(terms)),
+        ids,
+        terms,
+        texts=strings,
+        meta=meta if meta.shape[1] else None,
+        collation=collation,
+        call=call,
+    )
+
+
+def _stop_list(stopwords: Any, language: str) -> frozenset[str]:
+    if isinstance(stopwords, bool | np.bool_):
+        if stopwords and language.lower() not in ("en", "english", "porter"):
+            raise BadInput(
+                f"Only the English stop list is built in; give `stopwords` a list for {language!r}."
+            )
+        return english_stop_words() if stopwords else frozenset()
+    if isinstance(stopwords, Iterable) and not isinstance(stopwords, str | pd.DataFrame):
+        words = list(stopwords)
+        if all(isinstance(word, str) for word in words):
+            return frozenset(words)
+    raise BadInput("`stopwords` must be True, False or a list of words.")
+
+
+def _kinds(texts: list[str], punctuation: bool) -> NDArray[np.uint8]:
+    """Which characters part words. Only those that occur are looked up."""
+    kinds = np.full(N_CODE_POINTS, LETTER, np.uint8)
+    kinds[_code_points(_WHITE_SPACE)] = SPACE
+    if punctuation:
+        found = _code_points("".join(text for text in texts if not text.isascii()))
+        others = "".join(map(chr, np.unique(found[found > 127]).tolist()))
+        kinds[_code_points(_ascii_marks() + _marks(others + to_lower(others)))] = SPACE
+    return kinds
+
+
+def _marks(characters: str) -> str:
+    return "".join(c for c in characters if unicodedata.category(c)[0] in "PSZC")
+
+
+@functools.cache
+def _ascii_marks() -> str:
+    return _marks("".join(map(chr, range(128))))
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _without_digits(words: list[str]) -> list[str]:
+    # In UTF-8, no other character has a digit's byte.
+    joined = " ".join(words).encode(errors="surrogatepass").translate(None, _DIGITS)
+    return joined.decode(errors="surrogatepass").split(" ")

@@ -1,0 +1,60 @@
+"""The Snowball project's stemmers and English stop list (snowballstem.org, BSD licence)."""
+
+import functools
+import importlib
+from importlib import resources
+from typing import Any
+
+from ...errors import BadInput
+from ...runtime.checks import listing
+
+_LANGUAGES = {
+    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek",
+    "en": "english", "es": "spanish", "eu": "basque", "fi": "finnish", "fr": "french",
+    "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian",
+    "it": "italian", "lt": "lithuanian", "ne": "nepali", "nl": "dutch", "no": "norwegian",
+    "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian", "sv": "swedish",
+    "ta": "tamil", "tr": "turkish", "yi": "yiddish", "porter": "porter",
+}  # fmt: skip
+
+
+def stemmer_name(language: str) -> str:
+    """Snowball's name for a language that is given by name or by its two-letter code."""
+    name = _LANGUAGES.get(language.lower(), language.lower())
+    if name not in _LANGUAGES.values():
+        raise BadInput(
+            f"There is no stemmer for the `language` {language!r}. Give `stemming=False`, "
+            f"or one of {listing(_LANGUAGES, 40)}."
+        )
+    return name
+
+
+def stem(words: list[str], name: str) -> list[str]:
+    """The stems that R's SnowballC gives."""
+    # A stemmer keeps state while it works, so each call has its own.
+    stemmer: Any
+    if _has_compiled_stemmers():
+        stemmer = importlib.import_module("Stemmer").Stemmer(name, 0)
+    else:
+        module = importlib.import_module(f"snowballstemmer.{name}_stemmer")
+        stemmer = getattr(module, f"{name.title()}Stemmer")()
+    return list(stemmer.stemWords(words))
+
+
+@functools.cache
+def _has_compiled_stemmers() -> bool:
+    """PyStemmer is Snowball in C. Only its 2.2 stems as R does, and that has no wheels for
+    Python 3.14. ``snowballstemmer.stemmer`` would hand over to any version."""
+    from importlib import metadata
+
+    try:
+        return metadata.version("PyStemmer").startswith("2.2.")
+    except metadata.PackageNotFoundError:
+        return False
+
+
+@functools.cache
+def english_stop_words() -> frozenset[str]:
+    """The 174 words of tm's ``stopwords("en")``."""
+    listed = resources.files(__package__).joinpath("snowball_english_stop_words.txt")
+    return frozenset(listed.read_text("utf-8").split())

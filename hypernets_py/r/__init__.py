@@ -1,0 +1,1 @@
+"""Writing R code and data, and running R."""
