@@ -1,24 +1,41 @@
 """Choose and load an object from an .rds or .RData file. No R is needed."""
 
+import contextlib
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from ..errors import BadInput, HypernetsError, log
+from ..errors import BadInput, HypernetsError, TooLarge, log, withheld
 from ..runtime.checks import as_list, choice, listing
+from .r_classes import OPAQUE, convert, kind_of
+from .r_nodes import Node
+from .r_parser import WORKSPACE, parse
 from .source import Source, read_bytes, reading
 
-KINDS = ("data.frame", "matrix", "dgCMatrix", "dist", "hclust", "clusterboot", ".Random.seed")
-_WORKSPACE = re.compile(rb"RD[XAB][23]\r?\n")
+KINDS = (
+    "data.frame",
+    "matrix",
+    "dgCMatrix",
+    "DocumentTermMatrix",
+    "dist",
+    "hclust",
+    "clusterboot",
+    ".Random.seed",
+)
 _ONE_OBJECT = re.compile(rb"X\n\0\0\0[\2\3]|B\n[\2\3]\0\0\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
 
 
 def read_r(
-    source: Source, name: str | None = None, *, kind: str | Collection[str] | None = None
+    source: Source,
+    name: str | None = None,
+    *,
+    kind: str | Collection[str] | None = None,
+    encoding: str | None = None,
 ) -> Any:
     """Load an object that R saved with ``saveRDS``, ``save`` or ``save.image``.
 
     A data frame, or a matrix with names, becomes a DataFrame, and a ``dgCMatrix`` a sparse one.
+    quanteda's ``dfm`` and tm's matrices of counts become a `DocumentTermMatrix`.
     ``dist``, ``hclust`` and ``clusterboot`` objects become this package's own results, and
     ``.Random.seed`` an `RRandom` that continues R's stream. Other vectors become arrays, or
     Series if they have names, and other lists become lists or dicts. No R code is ever run.
@@ -30,8 +47,11 @@ def read_r(
     name : str, optional
         The object to load from a workspace. Needed only if more than one fits.
     kind : str or sequence of str, optional
-        What fits: ``"data.frame"``, ``"matrix"``, ``"dgCMatrix"``, ``"dist"``, ``"hclust"``,
-        ``"clusterboot"`` or ``".Random.seed"``. By default, any of these but the last.
+        What fits: ``"data.frame"``, ``"matrix"``, ``"dgCMatrix"`` (any sparse matrix),
+        ``"DocumentTermMatrix"`` (a ``dfm`` too), ``"dist"``, ``"hclust"``, ``"clusterboot"`` or
+        ``".Random.seed"``. By default, any of these but the last.
+    encoding : str, optional
+        The encoding of strings that are not valid in the one that R recorded.
 
     Examples
     --------
@@ -44,12 +64,12 @@ def read_r(
     with reading(source):
         if not is_r_data(data := read_bytes(source)):
             raise BadInput("it is not an .rds or .RData file; `read_table` reads other tables.")
-        return load_object(data, name, kinds)
+        return load_object(data, name, kinds, encoding=encoding)
 
 
 def is_r_data(data: bytes) -> bool:
     """Whether decompressed bytes were saved by R."""
-    return bool(_WORKSPACE.match(data) or _ONE_OBJECT.match(data))
+    return bool(WORKSPACE.match(data) or _ONE_OBJECT.match(data))
 
 
 def load_object(
@@ -57,27 +77,42 @@ def load_object(
     name: str | None,
     kinds: Collection[str] | None,
     fits: Callable[[Any], bool] | None = None,
+    *,
+    encoding: str | None = None,
 ) -> Any:
     """The object called `name`, or the only one that is of one of the `kinds` and `fits`."""
-    from . import r_classes, r_nodes
-
-    try:
-        objects = r_nodes.parse(data, is_workspace=bool(_WORKSPACE.match(data)))
-        found = {key: r_classes.kind_of(node) for key, node in objects.items()}
+    objects = parse(data, encoding)
+    with _converting():
+        found = {key: kind_of(node) for key, node in objects.items()}
         if fits is not None and name is None and len(found) > 1:
-            fitting = [key for key, node in objects.items() if fits(r_classes.convert(node))]
-            found = {key: found[key] for key in fitting} or found
-        chosen = _choose(found, name, kinds)
-        return r_classes.convert(objects[chosen])
-    except (HypernetsError, MemoryError):
+            found = {key: found[key] for key in found if _fits(objects[key], fits)} or found
+        return convert(objects[_choose(found, name, kinds)])
+
+
+@contextlib.contextmanager
+def _converting() -> Iterator[None]:
+    try:
+        yield
+    except HypernetsError:
         raise
-    except (NotImplementedError, RecursionError) as error:
+    except RecursionError:
+        raise TooLarge("its lists nest hundreds deep; save the part that you need.") from None
+    # R lets any object claim any class, so its parts may be missing or of any type.
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         raise BadInput(
-            f"it holds something that only R can read ({error}); "
-            "save the one object that you need with saveRDS()."
+            f"it is damaged, or an object in it is not what its class says ({error}); "
+            "check it in R and save it again."
         ) from error
-    except Exception as error:  # The parser checks by assertion, so any error may come.
-        raise BadInput(f"it is damaged, or an object in it is malformed ({error!r}).") from error
+
+
+def _fits(node: Node, fits: Callable[[Any], bool]) -> bool:
+    """An object that is not the one wanted must neither warn nor get the file refused."""
+    try:
+        with withheld(), _converting():
+            value = convert(node)
+    except BadInput:
+        return False
+    return fits(value)
 
 
 def _choose(found: dict[str, str], name: str | None, kinds: Collection[str] | None) -> str:
@@ -91,7 +126,7 @@ def _choose(found: dict[str, str], name: str | None, kinds: Collection[str] | No
         candidates = found
     # The main kinds come first: a workspace is full of settings, and always has a seed.
     main = [kind for kind in kinds or KINDS[:-1] if kind in KINDS]
-    others = kinds or set(found.values()) - {"function", "environment", "call"}
+    others = kinds or set(found.values()) - OPAQUE
     for wanted in (main, [kind for kind in others if kind != ".Random.seed"], others):
         fitting = [key for key, kind in candidates.items() if kind in wanted]
         if len(fitting) > 1:

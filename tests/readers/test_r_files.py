@@ -82,7 +82,6 @@ def test_named_texts_are_a_table():
         (WORKSPACE, {"name": "absent"}, "names no object"),
         (WORKSPACE, {"name": "helper"}, "'helper' is no data"),
         (WORKSPACE, {"kind": "dist"}, "is no dist"),
-        (R_FILES / "raw.RData", {}, "saveRDS"),
         (R_FILES / "write_csv.csv", {}, "not an .rds or .RData file"),
     ],
 )

@@ -1,5 +1,6 @@
 """Values as text, the way R's ``as.character`` writes them."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +18,18 @@ def as_text(values: Iterable[Any]) -> list[str | None]:
     if set(map(type, items)) <= {str}:
         return items
     return [item if type(item) is str else _one_as_text(item) for item in items]
+
+
+def double_as_character(value: float, scipen: int = 0) -> str:
+    """A double to 15 significant digits, in fixed notation unless that is over `scipen` wider."""
+    if not math.isfinite(value):
+        return "NaN" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
+    value += 0.0  # R writes no sign on zero.
+    mantissa, _, exponent = f"{value:.14e}".partition("e")
+    mantissa = mantissa.rstrip("0")
+    decimals = len(mantissa.partition(".")[2]) - int(exponent)
+    fixed, scientific = f"{value:.{max(decimals, 0)}f}", f"{mantissa.rstrip('.')}e{exponent}"
+    return fixed if len(fixed) <= len(scientific) + scipen else scientific
 
 
 def is_default_index(index: pd.Index) -> bool:
