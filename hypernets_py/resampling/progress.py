@@ -4,11 +4,15 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from ..runtime.checks import flag
 
 _QUIET_SECONDS = 1.0
+
+
+def wants_progress(progress: bool | None, count: bool | None) -> bool | None:
+    """Merge our `progress` with R's `count`, which asks for the same."""
+    return progress if progress is not None or count is None else flag("count", count)
 
 
 @contextlib.contextmanager
@@ -22,7 +26,7 @@ def progress_bar(total: int, progress: bool | None) -> Iterator[Callable[[], Non
         due = time.monotonic() + _QUIET_SECONDS if watched else float("inf")
     else:
         due = 0.0 if flag("progress", progress) else float("inf")
-    bar: Any = None
+    bar = None
     done = 0
 
     def advance() -> None:

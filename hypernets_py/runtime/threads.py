@@ -4,8 +4,9 @@ import contextlib
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import TypeVar
 
 from ..errors import BadInput
 from .blas import single_threaded_blas
@@ -15,10 +16,6 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _this_thread = threading.local()
-
-
-class _Cancelled(BaseException):
-    """Unwinds a worker whose results are no longer wanted."""
 
 
 def worker_count(n_jobs: int | None) -> int:
@@ -47,7 +44,7 @@ def checkpoint() -> None:
     """Call between the steps of long work, so that Ctrl-C also stops the other threads."""
     stop = getattr(_this_thread, "stop", None)
     if stop is not None and stop.is_set():
-        raise _Cancelled
+        raise CancelledError
 
 
 @contextlib.contextmanager
@@ -61,55 +58,36 @@ def as_worker(stop: threading.Event | None = None) -> Iterator[None]:
         _this_thread.stop = None
 
 
-def thread_map(
-    function: Callable[[Task], Outcome],
-    tasks: Sequence[Task],
-    n_jobs: int | None = None,
-    on_done: Callable[[], Any] = lambda: None,
-) -> list[Outcome]:
-    """Return ``[function(task) for task in tasks]``, computed on up to `n_jobs` threads.
+def thread_results(
+    function: Callable[[Task], Outcome], tasks: Sequence[Task], n_jobs: int | None = None
+) -> Generator[Outcome, None, None]:
+    """Yield ``function(task)`` for each task in order, computed on up to `n_jobs` threads.
 
-    If tasks fail, the error of the first of them is raised, as in a serial run.
+    A task's error is raised in its turn. That, Ctrl-C or closing the generator stops the rest.
     """
-    outcomes: list[Any] = [None] * len(tasks)
-    n_threads = min(worker_count(n_jobs), len(tasks))
-    if n_threads <= 1:
-        with single_threaded_blas():
-            for index, task in enumerate(tasks):
-                checkpoint()
-                outcomes[index] = function(task)
-                on_done()
-        return outcomes
+    n_threads, stop = min(worker_count(n_jobs), len(tasks)), threading.Event()
 
-    waiting = iter(range(len(tasks)))
-    failures: dict[int, Exception] = {}
-    stop, lock = threading.Event(), threading.Lock()
+    def work(task: Task) -> Outcome:
+        with as_worker(stop):
+            return function(task)
 
-    def work() -> None:
-        with contextlib.suppress(_Cancelled), as_worker(stop):
-            while not (failures or stop.is_set()):
-                with lock:
-                    index = next(waiting, None)
-                if index is None:
-                    return
-                try:
-                    outcomes[index] = function(tasks[index])
-                except Exception as error:
-                    failures[index] = error
-                with lock:
-                    on_done()
-
-    # joblib's pool polls every 10 ms, which is longer than many whole calls here.
-    others = [threading.Thread(target=work, daemon=True) for _ in range(n_threads - 1)]
     with single_threaded_blas():
+        if n_threads <= 1:
+            for task in tasks:
+                checkpoint()
+                yield function(task)
+            return
+        # joblib's pool polls every 10 ms, which is longer than many whole calls here.
+        pool = ThreadPoolExecutor(n_threads)
         try:
-            for thread in others:
-                thread.start()
-            work()
-            for thread in others:
-                thread.join()
+            yield from pool.map(work, tasks)
         finally:
             stop.set()
-    if failures:
-        raise failures[min(failures)]
-    return outcomes
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def thread_map(
+    function: Callable[[Task], Outcome], tasks: Sequence[Task], n_jobs: int | None = None
+) -> list[Outcome]:
+    """Return ``[function(task) for task in tasks]``, computed on up to `n_jobs` threads."""
+    return list(thread_results(function, tasks, n_jobs))

@@ -10,8 +10,8 @@ import pytest
 
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult, DisconnectedRuns, NotConverged
-from hypernets_py.ports.fpc import batches
 from hypernets_py.ports.fpc.schemes import BOOTMETHODS
+from hypernets_py.resampling import engine
 
 KMEANS = {"clustermethod": hn.kmeansCBI, "k": 3}
 AVERAGE = {"clustermethod": hn.hclustCBI, "method": "average"}
@@ -86,15 +86,16 @@ def test_threads_and_batches_change_nothing(blobs, monkeypatch):
     serial = run(1)
     with ThreadPoolExecutor(3) as pool:
         others = list(pool.map(run, (1, 2, 4)))
-    monkeypatch.setattr(batches, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(engine, "_BATCH_BYTES", 1)
     for other in (*others, run(3)):
         np.testing.assert_equal(other, serial)
 
 
-def test_other_processes_change_nothing(blobs):
+@pytest.mark.parametrize("backend", ["loky", "multiprocessing", "threading"])
+def test_joblibs_backends_change_nothing(blobs, backend):
     call = partial(hn.clusterboot, blobs, 4, bootmethod=["boot", "noise"], seed=2, **KMEANS)
-    with joblib.parallel_config("loky", n_jobs=2):
-        remote = call()
+    with joblib.parallel_config(backend):
+        remote = call(n_jobs=2)
     np.testing.assert_equal(scores(remote), scores(call()))
 
 

@@ -1,5 +1,6 @@
 """The built-in methods on their own, and the user's methods under clusterboot."""
 
+import random
 import threading
 
 import numpy as np
@@ -159,6 +160,33 @@ def test_fits_run_side_by_side(blobs):
         return average_linkage(data)
 
     assert hn.clusterboot(blobs, 4, clustermethod=method, n_jobs=2).nc == 2
+
+
+@pytest.mark.parametrize("source", ["numpy", "python", "generator", "RRandom", "reseeded"])
+def test_your_own_random_numbers_do_not_depend_on_threads(blobs, source):
+    def run(n_jobs):
+        if source != "reseeded":
+            np.random.seed(1)  # noqa: NPY002
+        random.seed(1)
+        draw = {
+            "python": lambda n: [random.random() for _ in range(n)],
+            "generator": np.random.default_rng(1).random,
+            "RRandom": hn.RRandom(1).runif,
+        }.get(source, np.random.random)
+
+        def method(data, k=2):
+            threads.add(threading.current_thread())
+            if source == "reseeded":
+                np.random.seed(1)  # noqa: NPY002
+            return np.resize(np.argsort(draw(10)) % k, len(data))
+
+        options = {"clustermethod": method, "seed": 1, "n_jobs": n_jobs}
+        strength = hn.prediction_strength(blobs, 2, 3, 4, **options)
+        return strength.mean_pred, hn.clusterboot(blobs, 6, **options).bootresult
+
+    threads = set()
+    np.testing.assert_equal(run(1), run(3))
+    assert threads == {threading.current_thread()}
 
 
 def test_an_error_in_your_function_says_which_run(x8):

@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster, WorkerPlugin
 
 import hypernets_py as hn
 from hypernets_py.cli.main import main
-from hypernets_py.resampling import parallel
+from hypernets_py.resampling.backends import backend_results, chosen_backend
 
 POINTS = np.random.default_rng(0).normal(size=(120, 3))
 
@@ -55,8 +55,8 @@ def test_both_workers_take_part_and_each_gets_the_data_once(client, tmp_path):
     shared = {"bulk": np.ones(100_000)}
     client.amm.stop()  # Or Dask may drop a worker's copy while that worker is idle.
     with joblib.parallel_config("dask"):
-        used = parallel.map_runs(copy_used, shared, range(40))
-        used += parallel.map_runs(copy_used, shared, range(40, 80))
+        used = list(backend_results(chosen_backend(), copy_used, shared, range(40), None))
+        used += backend_results(chosen_backend(), copy_used, shared, range(40, 80), None)
     client.amm.start()
     copies = collections.Counter(pid for pid, _ in set(used))
     assert list(copies.values()) == [1, 1]

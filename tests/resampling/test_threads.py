@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import threading
@@ -31,10 +32,11 @@ def test_the_first_error_in_order_is_raised_even_if_it_comes_last():
 def test_an_interrupt_ends_a_task_that_another_thread_is_in():
     barrier, ended = threading.Barrier(2, timeout=60), threading.Event()
 
-    def task(_):
+    def task(index):
         barrier.wait()
-        if threading.current_thread() is threading.main_thread():
-            raise KeyboardInterrupt
+        if index == 0:
+            time.sleep(0.1)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         try:
             while True:
                 checkpoint()

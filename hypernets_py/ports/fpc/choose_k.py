@@ -8,16 +8,17 @@ import numpy as np
 
 from ...analysis.results import Result
 from ...errors import BadInput
+from ...resampling.progress import wants_progress
 from ...runtime.checks import Floats, flag, number, whole
 from ...runtime.sums import r_mean
 from ..base.arguments import refuse_unported
 from ..base.dist import Dist
 from ..base.random import Seed, as_generator
-from .batches import wants_progress
-from .choose_k_runs import BootstrapPairs, Halves
+from .choose_k_runs import BootstrapPairs, Candidates, Halves
+from .classify import Classifier, Rule
 from .kmeans import kmeansCBI
 from .lookup import find_method, given_as_distances
-from .method import Method, cluster_counts, row_count
+from .method import Clusterer, Data, cluster_counts, row_count
 from .result import r_vector
 
 
@@ -77,13 +78,13 @@ class PredictionStrength(Result):
 
 
 def nselectboot(
-    data: Any,
+    data: Data,
     B: int = 50,
     distances: bool | None = None,
-    clustermethod: Any = None,
-    classification: str = "averagedist",
+    clustermethod: Clusterer | None = None,
+    classification: Rule = "averagedist",
     centroidname: str | None = None,
-    krange: Any = range(2, 11),
+    krange: int | Sequence[int] = range(2, 11),
     count: bool | None = None,
     nnk: int = 1,
     largeisgood: bool = False,
@@ -92,7 +93,7 @@ def nselectboot(
     sample_kind: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
-    **options: Any,
+    **options: object,
 ) -> NSelectBoot:
     """Choose the k at which two bootstrap samples disagree least (Fang and Wang 2012).
 
@@ -129,23 +130,32 @@ def nselectboot(
     >>> nselectboot(values, B=10, clustermethod=kmeansCBI, runs=5, krange=[2, 3, 4], seed=1).kopt
     3
     """
-    refuse_unported("nselectboot", ["nnk"] * (whole("nnk", nnk) != 1))
+    if whole("nnk", nnk) != 1:
+        refuse_unported("nselectboot", ["nnk"])
     B, ks = whole("B", B), cluster_counts("krange", krange)
     largeisgood = flag("largeisgood", largeisgood)
-    methods, prepared = _methods_by_k(data, distances, clustermethod, centroidname, ks, 1, options)
-    runs = BootstrapPairs(methods, ks, prepared, classification, B, as_generator(seed, sample_kind))
-    stab = runs.score(n_jobs, wants_progress(progress, count))
+    candidates = _candidates(
+        data,
+        ks,
+        clustermethod,
+        options,
+        distances=distances,
+        rule=classification,
+        centroidname=centroidname,
+    )
+    runs = BootstrapPairs(candidates, ks, B, as_generator(seed, sample_kind))
+    stab = runs.fill(n_jobs, wants_progress(progress, count))
     means = _column_means(stab, ks)
     return NSelectBoot(int(np.nanargmin(means)) + 1, 1 - means if largeisgood else means, stab)
 
 
 def prediction_strength(
-    xdata: Any,
+    xdata: Data,
     Gmin: int = 2,
     Gmax: int = 10,
     M: int = 50,
-    clustermethod: Any = kmeansCBI,
-    classification: str = "centroid",
+    clustermethod: Clusterer = kmeansCBI,
+    classification: Rule = "centroid",
     centroidname: str | None = None,
     cutoff: float = 0.8,
     nnk: int = 1,
@@ -156,7 +166,7 @@ def prediction_strength(
     sample_kind: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
-    **options: Any,
+    **options: object,
 ) -> PredictionStrength:
     """Choose the largest k at which half of the rows predict the clusters of the other half.
 
@@ -187,13 +197,23 @@ def prediction_strength(
     >>> prediction_strength(values, 2, 5, M=10, runs=5, seed=1).optimalk
     3
     """
-    refuse_unported("prediction_strength", ["nnk"] * (whole("nnk", nnk) != 1))
+    if whole("nnk", nnk) != 1:
+        refuse_unported("prediction_strength", ["nnk"])
     Gmin, M, cutoff = whole("Gmin", Gmin), whole("M", M), number("cutoff", cutoff, 0, 1, "[)")
     Gmax = whole("Gmax", Gmax, Gmin)
     ks = cluster_counts("Gmax", range(Gmin, Gmax + 1))
-    methods, prepared = _methods_by_k(xdata, distances, clustermethod, centroidname, ks, 2, options)
-    runs = Halves(methods, ks, prepared, classification, M, as_generator(seed, sample_kind))
-    scores = runs.score(n_jobs, wants_progress(progress, count))
+    candidates = _candidates(
+        xdata,
+        ks,
+        clustermethod,
+        options,
+        distances=distances,
+        rule=classification,
+        centroidname=centroidname,
+        n_parts=2,
+    )
+    runs = Halves(candidates, ks, M, as_generator(seed, sample_kind))
+    scores = runs.fill(n_jobs, wants_progress(progress, count))
     means = _column_means(scores, ks)
     means[0] = 1.0
     return PredictionStrength(
@@ -201,21 +221,23 @@ def prediction_strength(
         mean_pred=means,
         optimalk=int(np.flatnonzero(means > cutoff)[-1]) + 1,
         cutoff=cutoff,
-        method=methods[Gmax].name,
+        method=candidates.methods[Gmax].name,
         Gmax=Gmax,
         M=M,
     )
 
 
-def _methods_by_k(
-    data: Any,
-    distances: bool | None,
-    clustermethod: Any,
-    centroidname: str | None,
+def _candidates(
+    data: Data,
     ks: Sequence[int],
-    n_parts: int,
+    clustermethod: Clusterer | None,
     options: dict[str, Any],
-) -> tuple[dict[int, Method], Floats | Dist]:
+    *,
+    distances: bool | None,
+    rule: Rule,
+    centroidname: str | None,
+    n_parts: int = 1,
+) -> Candidates:
     """A method for each k, and the prepared data, of which each fit sees one of `n_parts`."""
     if "k" in options:
         raise BadInput("`k` is what is being chosen; give the range to try instead.")
@@ -226,9 +248,10 @@ def _methods_by_k(
         raise BadInput("Choosing k needs a numeric table or distances; use `clusterboot` instead.")
     if largest > (n := row_count(prepared) // n_parts):
         raise BadInput(f"Each fit sees {n} rows, too few for {largest} clusters; try fewer.")
-    return {
+    methods = {
         k: find_method(clustermethod, data, options, k, centroidname=centroidname) for k in ks
-    }, prepared
+    }
+    return Candidates(methods | {largest: method}, prepared, Classifier(rule, method, prepared))
 
 
 def _column_means(scores: Floats, ks: Sequence[int]) -> Floats:

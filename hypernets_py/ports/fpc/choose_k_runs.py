@@ -1,24 +1,25 @@
 """The runs behind both ways to choose k: cluster some rows, and label the others from them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ...resampling.engine import Note, Runs
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import kernel
 from ...runtime.memory import require_memory
+from ..base.dist import Dist
 from ..base.random import RRandom
-from .batches import Runs
 from .classify import Classifier, Guess, spread_labels
-from .method import Method, Note
+from .method import Method, row_count
 
 
 class _Part(NamedTuple):
     """Rows to cluster, the method's draws for them, and the rows to label from that fit."""
 
     rows: Ints
-    drawn: Any
+    drawn: object
     others: Ints
 
 
@@ -28,36 +29,49 @@ class _Labelled(NamedTuple):
     notes: tuple[Note, ...]
 
 
-class _PredictionRuns(Runs):
-    """`n_runs` runs for each k in turn, which fill the column k - 1 of `scores`."""
+class Candidates(NamedTuple):
+    """A method for each k, the prepared data, and the rule that labels the other rows."""
+
+    methods: dict[int, Method]
+    data: Floats | Dist
+    classifier: Classifier
+
+
+_Task = tuple[int, list[_Part]]  # With its k.
+
+
+class _PredictionRuns(Runs[Candidates, _Task, list[_Labelled]]):
+    """`n_each` runs for each k in turn, which fill the column k - 1 of `scores`."""
 
     steps_per_run = 1
 
     def __init__(
-        self,
-        methods: dict[int, Method],
-        ks: Sequence[int],
-        data: Any,
-        classification: str,
-        n_runs: int,
-        generator: RRandom,
+        self, candidates: Candidates, ks: Sequence[int], n_each: int, generator: RRandom
     ) -> None:
-        super().__init__(methods[max(ks)], data, generator)
-        self.methods, self.ks, self.n_runs = methods, ks, n_runs
-        require_memory(8 * n_runs * max(ks), f"The scores of {n_runs:,} runs", "Ask for fewer.")
-        self.classifier = Classifier(classification, self.method, data)
-        self.may_draw_late = self.classifier.breaks_ties_at_random
-        self.scores = np.zeros((n_runs, max(ks)))
+        self.ks, self.n_each, self.generator = ks, n_each, generator
+        self.n, largest = row_count(candidates.data), candidates.methods[max(ks)]
+        self.first_method = candidates.methods[ks[0]]  # Its first fit speaks for every k.
+        super().__init__(
+            candidates,
+            len(ks) * n_each * self.steps_per_run,
+            task_bytes=48 * self.n + largest.bytes_drawn,
+            fit_bytes=largest.bytes_per_fit(self.n),
+            stream=generator.state if candidates.classifier.breaks_ties_at_random else None,
+        )
+        require_memory(8 * n_each * max(ks), f"The scores of {n_each:,} runs", "Ask for fewer.")
+        self.scores = np.zeros((n_each, max(ks)))
 
-    def score(self, n_jobs: int | None, progress: bool | None) -> Floats:
-        """Do the runs."""
-        n_steps = len(self.ks) * self.n_runs * self.steps_per_run
-        self.run((self.methods, self.data, self.classifier), n_steps, 48, n_jobs, progress)
+    def fill(self, n_jobs: int | None, progress: bool | None) -> Floats:
+        """Do the runs, and return `scores`."""
+        self.run(self.first_method.plan_jobs(self.shared.data, n_jobs), progress)
         return self.scores
+
+    def one_by_one(self) -> bool:
+        return self.first_method.one_by_one
 
     def place(self, index: int) -> tuple[int, int]:
         """The k of a step, and its run from 0."""
-        which, run = divmod(index // self.steps_per_run, self.n_runs)
+        which, run = divmod(index // self.steps_per_run, self.n_each)
         return self.ks[which], run
 
     def title(self, index: int) -> str:
@@ -66,12 +80,11 @@ class _PredictionRuns(Runs):
 
     def part(self, k: int, rows: Ints, others: Ints) -> _Part:
         """Take the method's draws for `rows`."""
-        return _Part(rows, self.methods[k].draw(self.data, rows, self.generator), others)
+        drawn = self.shared.methods[k].draw(self.shared.data, rows, self.generator)
+        return _Part(rows, drawn, others)
 
     @staticmethod
-    def work(
-        shared: tuple[dict[int, Method], Any, Classifier], task: tuple[int, list[_Part]]
-    ) -> list[_Labelled]:
+    def fit(shared: Candidates, task: _Task) -> list[_Labelled]:
         (methods, data, classifier), (k, parts) = shared, task
         outcome = []
         for rows, drawn, others in parts:
@@ -80,25 +93,21 @@ class _PredictionRuns(Runs):
             outcome.append(_Labelled(fit.labels, guess, fit.notes))
         return outcome
 
-    def draws_late(self, outcome: list[_Labelled]) -> bool:
-        return any(len(part.guess.tied) for part in outcome)
-
     def settle(self, part: _Labelled) -> Ints:
         """The labels of a part's other rows."""
-        if part.notes:
-            self.notes.update(part.notes)
+        self.notes.update(part.notes)
         return part.guess.settle(self.generator)
 
 
 class BootstrapPairs(_PredictionRuns):
     """Fang and Wang's instability: how two bootstrap samples disagree about all the rows."""
 
-    def draw(self, index: int) -> tuple[int, list[_Part]]:
+    def draw(self, index: int) -> _Task:
         k, samples = self.place(index)[0], self.generator.draw_many(self.n, self.n, 2, True)
         unsampled = [np.flatnonzero(np.bincount(rows, minlength=self.n) == 0) for rows in samples]
         return k, [self.part(k, *pair) for pair in zip(samples, unsampled, strict=True)]
 
-    def record(self, index: int, task: tuple[int, list[_Part]], outcome: list[_Labelled]) -> None:
+    def score(self, index: int, task: _Task, outcome: list[_Labelled]) -> None:
         labellings = []
         for part, labelled in zip(task[1], outcome, strict=True):
             labellings.append(spread_labels(self.n, part.rows, labelled.labels))
@@ -113,12 +122,14 @@ class Halves(_PredictionRuns):
 
     steps_per_run = 2  # The first half's ties are broken before the second half is fitted.
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(
+        self, candidates: Candidates, ks: Sequence[int], n_each: int, generator: RRandom
+    ) -> None:
+        super().__init__(candidates, ks, n_each, generator)
         self._orders: dict[int, Ints] = {}
         self._first_half: tuple[Ints, Ints]
 
-    def draw(self, index: int) -> tuple[int, list[_Part]]:
+    def draw(self, index: int) -> _Task:
         if index % 2 == 0:
             self._orders[index // 2] = self.generator.draw(self.n, self.n)
         k, order = self.place(index)[0], self._orders[index // 2]
@@ -126,7 +137,7 @@ class Halves(_PredictionRuns):
         rows, others = (second, first) if index % 2 else (first, second)
         return k, [self.part(k, rows, np.sort(others))]  # Ties are broken in row order.
 
-    def record(self, index: int, task: tuple[int, list[_Part]], outcome: list[_Labelled]) -> None:
+    def score(self, index: int, task: _Task, outcome: list[_Labelled]) -> None:
         labels, predicted = outcome[0].labels[task[1][0].rows.argsort()], self.settle(outcome[0])
         if index % 2 == 0:
             self._first_half = labels, predicted
@@ -141,11 +152,8 @@ class Halves(_PredictionRuns):
 def pair_counts(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """For each cluster of `first`: its ordered pairs, and those that `second` keeps together."""
     shared = np.zeros((first.max() + 1, second.max() + 1), np.int64)
-    sizes, pairs, kept = (
-        np.zeros(len(shared), np.int64),
-        np.zeros(len(shared), np.int64),
-        np.zeros(len(shared), np.int64),
-    )
+    sizes = np.zeros(len(shared), np.int64)
+    pairs, kept = sizes.copy(), sizes.copy()
     for row in range(first.size):
         a, b = first[row], second[row]
         pairs[a] += 2 * sizes[a]

@@ -1,11 +1,11 @@
 """Give the rows outside a sample to the sample's clusters, as fpc's ``classifnp`` does."""
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from ...errors import BadInput
-from ...runtime.checks import Floats, Ints, choice, numeric_matrix
+from ...runtime.checks import Bools, Floats, Ints, choice, numeric_matrix
 from ...runtime.kernels import kernel
 from ..base.dist import Dist
 from ..base.random import RRandom
@@ -14,7 +14,8 @@ from ..base.twister import next_uniform
 from ..cluster.pam import square_distances
 from ..cluster.silhouette_widths import distance_sums, farthest_distances
 from .method import Fit, Method
-from .pam import PamMethod
+
+Rule = Literal["centroid", "averagedist", "fn"]
 
 _FUZZ = 1e-4  # R counts squared distances that are this close, relatively, as tied.
 
@@ -24,11 +25,11 @@ class Guess(NamedTuple):
 
     labels: Ints
     tied: Ints = np.empty(0, np.int64)
-    candidates: Any = None  # Tied rows by clusters, True for the nearest.
+    candidates: Bools = np.empty((0, 0), bool)  # Tied rows by clusters, True for the nearest.
 
     def settle(self, generator: RRandom) -> Ints:
         """Break the ties with R's draws, which it also spends on clusters that cannot win."""
-        for row, votes in zip(self.tied, self.candidates if len(self.tied) else (), strict=True):
+        for row, votes in zip(self.tied, self.candidates, strict=True):
             leader, n_level = 0, 1
             for label in range(1, len(votes)):
                 if votes[label] > votes[leader]:
@@ -44,23 +45,23 @@ class Guess(NamedTuple):
 class Classifier:
     """One of the rules "centroid", "averagedist" and "fn", on prepared data."""
 
-    def __init__(self, rule: str, method: Method, data: Any) -> None:
+    def __init__(self, rule: str, method: Method, data: Floats | Dist) -> None:
         if rule in ("knn", "lda", "qda"):
             raise BadInput(
                 f"`classification={rule!r}` is not ported; use 'centroid', 'averagedist' or 'fn'."
             )
-        self.rule = choice("classification", rule, ("centroid", "averagedist", "fn"))
+        self.rule = choice("classification", rule, get_args(Rule))
         self.on_distances = isinstance(data, Dist)
-        if rule == "centroid" and self.on_distances and not isinstance(method, PamMethod):
+        if rule == "centroid" and self.on_distances and not method.has_medoids:
             raise BadInput(
                 "Distances have no centroids, other than the medoids of claraCBI; "
                 "pass `classification='averagedist'`."
             )
         self.breaks_ties_at_random = rule == "centroid" and not self.on_distances
         # Coordinates for the centroid rule, and otherwise the square matrix of distances.
-        self.space = data if self.breaks_ties_at_random else square_distances(data)
-        if self.breaks_ties_at_random:
-            numeric_matrix("data", data)  # Names any missing cell.
+        self.space = (
+            numeric_matrix("data", data) if self.breaks_ties_at_random else square_distances(data)
+        )
 
     def guess(self, method: Method, rows: Ints, fit: Fit, others: Ints) -> Guess:
         """Label `others` by the clusters that `method` found in `rows`."""
@@ -118,7 +119,7 @@ def nearest_centroids(points: Floats, centres: Floats) -> Guess:
 
 @kernel
 def _scan_centroids(
-    points: Floats, centres: Floats, labels: Ints, n_nearest: Ints, nearest: Any
+    points: Floats, centres: Floats, labels: Ints, n_nearest: Ints, nearest: Bools
 ) -> None:
     for row in range(len(points)):
         accepted, first, count = np.inf, 0, 0

@@ -1,35 +1,36 @@
 """``clusterboot``: how well each cluster survives resampling (Hennig 2007)."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ...errors import BadInput
 from ...resampling.jaccard import DISSOLVED, RECOVERED, summarise
+from ...resampling.progress import wants_progress
 from ...runtime.checks import as_list, choice, flag, number, numeric_matrix, whole
 from ..base.arguments import refuse_unported
 from ..base.dist import Dist
 from ..base.random import Seed, as_generator
-from .batches import wants_progress
 from .clusterboot_runs import Original, StabilityRuns
 from .lookup import find_method, given_as_distances
-from .method import Method, row_count
+from .method import Clusterer, Method, row_count
 from .result import Clusterboot
-from .schemes import BOOTMETHODS, MOVES_POINTS, Sampler
+from .schemes import BOOTMETHODS, MOVES_POINTS, Sampler, Scheme
 
 
 def clusterboot(
-    data: Any,
+    data: object,
     B: int = 100,
     distances: bool | None = None,
-    bootmethod: Any = "boot",
+    bootmethod: Scheme | Sequence[Scheme] = "boot",
     bscompare: bool = True,
     multipleboot: bool = False,
     jittertuning: float = 0.05,
-    noisetuning: Any = (0.05, 4),
+    noisetuning: Sequence[float] = (0.05, 4),
     subtuning: float | None = None,
-    clustermethod: Any = None,
+    clustermethod: Clusterer | None = None,
     noisemethod: bool = False,
     count: bool | None = None,
     showplots: bool = False,
@@ -42,7 +43,7 @@ def clusterboot(
     keep_runs: bool = True,
     n_jobs: int | None = None,
     progress: bool | None = None,
-    **options: Any,
+    **options: object,
 ) -> Clusterboot:
     """Cluster the data, then score each cluster by how well resampling finds it again.
 
@@ -71,8 +72,8 @@ def clusterboot(
     subtuning : int, optional
         The size of a subset; half the rows by default.
     clustermethod : callable or estimator
-        `kmeansCBI`, `hclustCBI`, `disthclustCBI`, `claraCBI`, `dbscanCBI` or `hypergraphCBI`; a
-        scikit-learn clusterer or pipeline; or a function from data to labels, with -1 for noise.
+        One of our functions whose name ends in CBI, such as `kmeansCBI`; a scikit-learn
+        clusterer or pipeline; or a function from data to labels, with -1 for noise.
     noisemethod : bool
         Compare the noise class only with noise, and clusters only with clusters.
     count : bool, optional
@@ -106,15 +107,14 @@ def clusterboot(
     >>> fit.bootmean.round(3).tolist()
     [0.9, 0.933]
     """
-    refuse_unported("clusterboot", ["showplots=True"] * flag("showplots", showplots))
+    if flag("showplots", showplots):
+        refuse_unported("clusterboot", ["showplots=True"])
     B, progress = whole("B", B), wants_progress(progress, count)
     schemes = [choice("bootmethod", scheme, BOOTMETHODS) for scheme in as_list(bootmethod)]
     if not schemes or len(set(schemes)) < len(schemes):
         raise BadInput("`bootmethod` must name one or more schemes, each once.")
-    dissolution, recover = (
-        number("dissolution", dissolution, 0, 1),
-        number("recover", recover, 0, 1),
-    )
+    dissolution = number("dissolution", dissolution, 0, 1)
+    recover = number("recover", recover, 0, 1)
     noisemethod, multipleboot = flag("noisemethod", noisemethod), flag("multipleboot", multipleboot)
     keep_runs, generator = flag("keep_runs", keep_runs), as_generator(seed, sample_kind)
     method = find_method(
@@ -134,22 +134,21 @@ def clusterboot(
         noisetuning=_noise_settings(noisetuning),
     )
 
+    run_jobs = method.plan_jobs(prepared, n_jobs)
     full = method.cluster(data, prepared, generator, n_jobs)
     if noisemethod and full.nccl == 0:
         raise BadInput("The method found only noise in `data`; loosen its settings.")
     nccl = full.nccl if noisemethod else full.nc
     original = Original(method, prepared, full.partition - 1, full.nc, noisemethod, nccl)
-    runs = StabilityRuns(original, sampler, schemes, B, keep_runs, generator)
-    runs.score(n_jobs, progress)
+    runs = StabilityRuns(original, sampler, schemes, B=B, keep_runs=keep_runs, generator=generator)
+    runs.run(run_jobs, progress)
 
     scores: dict[str, Any] = {}
     for scheme, jaccard in runs.jaccard.items():
         summary = summarise(jaccard, dissolution, recover)
         scores[f"{scheme}result"], scores[f"{scheme}mean"] = jaccard, summary.mean
-        scores[f"{scheme}brd"], scores[f"{scheme}recover"] = (
-            summary.n_dissolved,
-            summary.n_recovered,
-        )
+        scores[f"{scheme}brd"] = summary.n_dissolved
+        scores[f"{scheme}recover"] = summary.n_recovered
     return Clusterboot(
         result=full,
         partition=full.partition,
@@ -181,14 +180,14 @@ def _check_schemes(schemes: list[str], multipleboot: bool, method: Method, data:
         numeric_matrix("data", data)  # Names any missing cell.
 
 
-def _subset_size(subtuning: Any, n: int) -> int:
+def _subset_size(subtuning: float, n: int) -> int:
     size = math.floor(number("subtuning", subtuning))  # R scripts often pass 0.8 * nrow(x).
     if not 1 <= size <= n:
         raise BadInput(f"`subtuning` is a number of rows, from 1 to {n}, not {subtuning!r}.")
     return size
 
 
-def _noise_settings(noisetuning: Any) -> tuple[float, float]:
+def _noise_settings(noisetuning: Sequence[float]) -> tuple[float, float]:
     if len(values := as_list(noisetuning)) != 2:
         raise BadInput("`noisetuning` must be two numbers, a rate and a reach, such as (0.05, 4).")
     return number("noisetuning[0]", values[0], 0, 1), number("noisetuning[1]", values[1], 0)

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import Disconnected, DisconnectedRuns
+from ...resampling.engine import Note, Runs
 from ...resampling.jaccard import best_matches
 from ...runtime.checks import Floats, Ints
 from ...runtime.memory import require_memory
 from ..base.random import RRandom
-from .batches import Runs
-from .method import Method, Note
+from .method import Method
 from .result import ClusterbootRun
 from .schemes import MOVES_POINTS, Sample, Sampler
 
@@ -36,50 +36,51 @@ class Original(NamedTuple):
 class _Outcome(NamedTuple):
     jaccard: Floats
     sizes: Ints  # How many scored rows each original cluster has.
-    partition: Any
+    partition: np.ndarray | None
     notes: tuple[Note, ...]
 
 
-class StabilityRuns(Runs):
-    """`n_runs` runs of each scheme in turn. `score` fills `jaccard`, `absent` and `runs`."""
+class StabilityRuns(Runs[Original, tuple[Sample, object], _Outcome]):
+    """`B` runs of each scheme in turn. `run` fills `jaccard`, `absent` and `runs`."""
 
     def __init__(
         self,
         original: Original,
         sampler: Sampler,
         schemes: Sequence[str],
-        n_runs: int,
+        *,
+        B: int,
         keep_runs: bool,
         generator: RRandom,
     ) -> None:
-        super().__init__(original.method, original.data, generator)
-        self.original, self.sampler, self.schemes, self.n_runs = original, sampler, schemes, n_runs
-        total = len(schemes) * n_runs
+        method, n, total = original.method, sampler.n, len(schemes) * B
+        n_moved = original.data.shape[1] if any(s in MOVES_POINTS for s in schemes) else 0
+        task_bytes = n * (24 + 8 * n_moved) + method.bytes_drawn
+        super().__init__(original, total, task_bytes=task_bytes, fit_bytes=method.bytes_per_fit(n))
+        self.sampler, self.schemes, self.B, self.generator = sampler, schemes, B, generator
         require_memory(
-            total * (8 * original.nc + (6 * self.n + 500) * keep_runs),
-            f"Keeping {total:,} runs of {self.n:,} rows",
+            total * (8 * original.nc + (6 * n + 500) * keep_runs),
+            f"Keeping {total:,} runs of {n:,} rows",
             "Lower `B`, or pass `keep_runs=False`." if keep_runs else "Lower `B`.",
         )
         require_memory(8 * original.nc**2, f"Matching {original.nc:,} clusters", "Find fewer.")
-        self.jaccard = {scheme: np.empty((original.nc, n_runs)) for scheme in schemes}
+        self.jaccard = {scheme: np.empty((original.nc, B)) for scheme in schemes}
         self.absent = {scheme: np.zeros(original.nc, np.int64) for scheme in schemes}
         self.runs: dict[str, list[ClusterbootRun]] = {s: [] for s in schemes if keep_runs}
 
-    def score(self, n_jobs: int | None, progress: bool | None) -> None:
-        """Do the runs."""
-        n_moved = self.data.shape[1] if any(s in MOVES_POINTS for s in self.schemes) else 0
-        n_total = len(self.schemes) * self.n_runs
-        self.run(self.original, n_total, 24 + 8 * n_moved, n_jobs, progress)
+    def one_by_one(self) -> bool:
+        return self.shared.method.one_by_one
 
     def title(self, index: int) -> str:
-        return f"run {index % self.n_runs + 1} of {self.schemes[index // self.n_runs]!r}"
+        return f"run {index % self.B + 1} of {self.schemes[index // self.B]!r}"
 
-    def draw(self, index: int) -> tuple[Sample, Any]:
-        sample = self.sampler.draw(self.schemes[index // self.n_runs], self.generator)
-        return sample, self.method.draw(*_to_cluster(self.data, sample), self.generator)
+    def draw(self, index: int) -> tuple[Sample, object]:
+        sample = self.sampler.draw(self.schemes[index // self.B], self.generator)
+        data, rows = _to_cluster(self.shared.data, sample)
+        return sample, self.shared.method.draw(data, rows, self.generator)
 
     @staticmethod
-    def work(original: Original, task: tuple[Sample, Any]) -> _Outcome:
+    def fit(original: Original, task: tuple[Sample, object]) -> _Outcome:
         sample, drawn = task
         try:
             fit = original.method.fit(*_to_cluster(original.data, sample), drawn)
@@ -96,12 +97,11 @@ class StabilityRuns(Runs):
         partition = (fit.labels + 1).astype(np.int16 if fit.nc < 2**15 else np.int32)
         return _Outcome(jaccard, np.bincount(before, minlength=original.nc), partition, fit.notes)
 
-    def record(self, index: int, task: tuple[Sample, Any], outcome: _Outcome) -> None:
-        scheme, sample = self.schemes[index // self.n_runs], task[0]
-        self.jaccard[scheme][:, index % self.n_runs] = outcome.jaccard
+    def score(self, index: int, task: tuple[Sample, object], outcome: _Outcome) -> None:
+        scheme, sample = self.schemes[index // self.B], task[0]
+        self.jaccard[scheme][:, index % self.B] = outcome.jaccard
         self.absent[scheme] += outcome.sizes == 0
-        if outcome.notes:
-            self.notes.update(outcome.notes)
+        self.notes.update(outcome.notes)
         if self.runs:
             rows = (sample.rows + 1).astype(np.int32)
             replaced = _NO_ROWS

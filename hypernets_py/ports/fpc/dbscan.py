@@ -1,7 +1,6 @@
 """Density-based clustering as a clustering method: ``dbscanCBI``."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -13,16 +12,14 @@ from ..base.dist import Dist, holds_distances
 from .core_points import dbscan_distances, dbscan_points
 from .method import (
     CBIResult,
+    Data,
     Fit,
     Method,
     Scaling,
     checked_distances,
     checked_points,
     interface_of,
-    row_count,
 )
-
-_QUICK_ROWS = 500
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,19 +46,20 @@ class DbscanMethod(Method):
     """See `dbscanCBI`."""
 
     name = "dbscan"
+    quick_rows = 500
 
     def __init__(self, eps: float, MinPts: int, scale: bool) -> None:
         self.eps, self.min_points = number("eps", eps, 0), whole("MinPts", MinPts, 1, 2**31 - 1)
         self.scaling = Scaling(scale, "scale")
 
-    def prepare(self, data: Any, distances: bool) -> Floats | Dist:
+    def prepare(self, data: Data, distances: bool) -> Floats | Dist:
         if not distances:
             return self.scaling.check(checked_points(data))
         if self.scaling.active:
             raise BadInput("Distances have no columns to standardise; leave `scale` out.")
         return checked_distances(data)
 
-    def fit(self, data: Floats | Dist, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+    def fit(self, data: Floats | Dist, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
         if isinstance(data, Dist):
             cluster, is_core = dbscan_distances(data, rows, self.eps, self.min_points)
         else:
@@ -72,19 +70,16 @@ class DbscanMethod(Method):
         model = DbscanResult(cluster, self.eps, self.min_points, is_core)
         return Fit(np.where(cluster, cluster - 1, nccl), nccl + (not cluster.all()), nccl, model)
 
-    def is_quick(self, data: Floats | Dist) -> bool:
-        return row_count(data) < _QUICK_ROWS
-
 
 @interface_of(DbscanMethod)
 def dbscanCBI(
-    data: Any,
+    data: Data,
     eps: float,
     MinPts: int,
     diss: bool | None = None,
     *,
     scale: bool = False,
-    **unported: Any,
+    **unported: object,
 ) -> CBIResult:
     """Cluster by DBSCAN, as a `clustermethod` or on its own.
 

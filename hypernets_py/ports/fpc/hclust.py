@@ -1,6 +1,7 @@
 """Cuts of a tree, on data and on distances: ``hclustCBI`` and ``disthclustCBI``."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -14,16 +15,19 @@ from ..base.hclust import Hclust, linkage_method
 from ..base.metrics import pair_distances, take_rows
 from .method import (
     CBIResult,
+    Data,
     Fit,
     Method,
     Scaling,
     checked_distances,
     checked_points,
     interface_of,
-    row_count,
 )
 
-_QUICK_ROWS = 200
+Cut = Literal["number", "level", "height"]
+Linkage = Literal[
+    "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid"
+]
 
 
 class DistanceTreeMethod(Method):
@@ -31,15 +35,15 @@ class DistanceTreeMethod(Method):
 
     name = "hclust"
 
-    def __init__(self, k: float, cut: str, method: str | None, noisecut: float) -> None:
-        self.at_height = choice("cut", cut, ("number", "level", "height")) != "number"
+    def __init__(self, k: float, cut: Cut, method: Linkage | None, noisecut: float) -> None:
+        self.at_height = choice("cut", cut, get_args(Cut)) != "number"
         self.k = number("k", k) if self.at_height else whole("k", k)
         if method is None:
             raise BadInput('Give the linkage as `method`, such as "average" or "ward.D2".')
         self.linkage = linkage_method(method)
         self.noisecut = number("noisecut", noisecut, 0)
 
-    def prepare(self, data: Any, distances: bool) -> Any:
+    def prepare(self, data: Data, distances: bool) -> Any:
         if not distances:
             raise BadInput(
                 "disthclustCBI takes distances. Pass `dist(data)`, or a square matrix with "
@@ -51,7 +55,7 @@ class DistanceTreeMethod(Method):
         """A fresh copy of the condensed distances between `rows`."""
         return take_rows(data.values, data.Size, rows)
 
-    def fit(self, data: Any, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+    def fit(self, data: Any, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
         n = len(rows)
         if n < 2 or (n < self.k and not self.at_height):
             raise BadInput(f"{n} rows are too few for this cut of a tree; lower `k`.")
@@ -76,9 +80,6 @@ class DistanceTreeMethod(Method):
         names = row_labels(original)
         return Hclust(merge, height, leaf_order(merge), names, self.linkage, "euclidean")
 
-    def is_quick(self, data: Any) -> bool:
-        return row_count(data) < _QUICK_ROWS
-
     def bytes_per_fit(self, n_rows: int) -> int:
         return 4 * n_rows**2
 
@@ -89,12 +90,17 @@ class TreeMethod(DistanceTreeMethod):
     name = "hclust/cutree"
 
     def __init__(
-        self, k: float, cut: str, method: str | None, scaling: Any, noisecut: float
+        self,
+        k: float,
+        cut: Cut,
+        method: Linkage | None,
+        scaling: bool | Sequence[float],
+        noisecut: float,
     ) -> None:
         super().__init__(k, cut, method, noisecut)
         self.scaling = Scaling(scaling)
 
-    def prepare(self, data: Any, distances: bool) -> Floats:
+    def prepare(self, data: Data, distances: bool) -> Floats:
         if distances:
             raise BadInput(
                 "hclustCBI would read the distances as coordinates; use disthclustCBI for them."
@@ -109,13 +115,13 @@ class TreeMethod(DistanceTreeMethod):
 
 @interface_of(TreeMethod)
 def hclustCBI(
-    data: Any,
+    data: Data,
     k: float,
-    cut: str = "number",
-    method: str | None = None,
-    scaling: Any = True,
+    cut: Cut = "number",
+    method: Linkage | None = None,
+    scaling: bool | Sequence[float] = True,
     noisecut: float = 0,
-    **unported: Any,
+    **unported: object,
 ) -> CBIResult:
     """Cut a tree of Euclidean distances, as a `clustermethod` or on its own.
 
@@ -152,12 +158,12 @@ def hclustCBI(
 
 @interface_of(DistanceTreeMethod)
 def disthclustCBI(
-    dmatrix: Any,
+    dmatrix: Data,
     k: float,
-    cut: str = "number",
-    method: str | None = None,
+    cut: Cut = "number",
+    method: Linkage | None = None,
     noisecut: float = 0,
-    **unported: Any,
+    **unported: object,
 ) -> CBIResult:
     """Cut a tree of given distances, as a `clustermethod` or on its own.
 

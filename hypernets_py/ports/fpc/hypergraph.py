@@ -1,6 +1,7 @@
 """Spectral clustering of a hypergraph as a clustering method: ``hypergraphCBI``."""
 
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,9 @@ from ..base.arguments import refuse_unported
 from ..base.random import RRandom, as_generator, check_seed
 from ..hypergraphs import spectral
 from ..hypergraphs.cluster import hg_cluster
-from ..hypergraphs.laplacian import checked_edge_weights
+from ..hypergraphs.laplacian import EdgeWeights, checked_edge_weights
 from ..hypergraphs.structure import Hypergraph, check_hypergraph
-from ..hypergraphs.transition import TYPES
+from ..hypergraphs.transition import TYPES, LaplacianType
 from .method import UNFINISHED, CBIResult, Fit, Method, interface_of
 
 _TIED = (
@@ -37,14 +38,17 @@ class HypergraphMethod(Method):
 
     name = "hypergraph"
     takes_repeats = False
+    quick_rows = 0
 
-    def __init__(self, k: int, type: str, edge_weights: Any, nstart: int, kmeans_seed: int) -> None:
+    def __init__(
+        self, k: int, type: str, edge_weights: EdgeWeights, nstart: int, kmeans_seed: int
+    ) -> None:
         self.k, self.type = whole("k", k, 2), choice("type", type, TYPES)
         self.edge_weights, self.nstart = edge_weights, whole("nstart", nstart)
         self.seed = check_seed(kmeans_seed, "kmeans_seed")
         self.bytes_drawn = 8 * self.k * self.nstart
 
-    def prepare(self, data: Any, distances: bool) -> _Nodes:
+    def prepare(self, data: object, distances: bool) -> _Nodes:
         hg = check_hypergraph(data)
         if distances:
             raise BadInput("A hypergraph is not a distance matrix; leave `distances` out.")
@@ -56,12 +60,12 @@ class HypergraphMethod(Method):
         kind = generator.sample_kind
         return spectral.seeded_starts(len(rows), [self.k], self.nstart, self.seed, kind)
 
-    def fit(self, data: _Nodes, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+    def fit(self, data: _Nodes, rows: Ints, drawn: dict[int, Ints], n_jobs: int | None = 1) -> Fit:
         fits = spectral.partitions(data.incidence[rows], self.type, drawn, data.edge_weights)
         if fits is None:
             raise Disconnected("The sample is disconnected.")
         fit = fits[self.k]
-        notes = (_TIED,) * bool(fit.tied) + (UNFINISHED,) * bool(fit.faults.any())
+        notes = tuple(compress([_TIED, UNFINISHED], [fit.tied, fit.faults.any()]))
         return Fit(fit.labels.astype(np.int64), self.k, self.k, notes=notes)
 
     def fit_all(
@@ -69,7 +73,13 @@ class HypergraphMethod(Method):
     ) -> tuple[Fit, pd.DataFrame]:
         own = RRandom(self.seed, generator.sample_kind)
         table = hg_cluster(
-            original, self.k, self.type, data.edge_weights, own, self.nstart, n_jobs=n_jobs
+            original,
+            self.k,
+            self.type,
+            data.edge_weights,
+            seed=own,
+            nstart=self.nstart,
+            n_jobs=n_jobs,
         )
         return Fit(pd.factorize(table["cluster"])[0], self.k, self.k), table
 
@@ -78,13 +88,13 @@ class HypergraphMethod(Method):
 def hypergraphCBI(
     data: Hypergraph,
     k: int,
-    type: str = "zhou",
-    edge_weights: Any = None,
+    type: LaplacianType = "zhou",
+    edge_weights: EdgeWeights = None,
     nstart: int = 25,
     kmeans_seed: int = 1,
     *,
     sample_kind: str | None = None,
-    **unported: Any,
+    **unported: object,
 ) -> CBIResult:
     """Cluster a hypergraph's nodes with `hg_cluster`, as a `clustermethod` or on its own.
 

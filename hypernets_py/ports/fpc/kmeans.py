@@ -2,8 +2,9 @@
 
 import math
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -29,6 +30,7 @@ from ..cluster.silhouette_widths import silhouette
 from .method import (
     UNFINISHED,
     CBIResult,
+    Data,
     Fit,
     Method,
     Scaling,
@@ -37,6 +39,9 @@ from .method import (
     cluster_counts,
     interface_of,
 )
+
+Criterion = Literal["ch", "asw"]
+Algorithm = Literal["Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"]
 
 _QUICK_WORK = 40_000  # In cells times centres, over all starts.
 
@@ -70,30 +75,31 @@ class KMeansMethod(Method):
 
     def __init__(
         self,
-        krange: Any,
+        *,
+        krange: int | Sequence[int] | None,
         k: int | None,
-        scaling: Any,
+        scaling: bool | Sequence[float],
         runs: int,
-        criterion: str,
+        criterion: Criterion,
         iter_max: int,
         alpha: float,
         nstart: int,
-        algorithm: str,
+        algorithm: Algorithm,
     ) -> None:
-        if k is None and krange is None:
+        if (tried := krange if k is None else k) is None:
             raise BadInput("kmeansCBI needs `k`, or the numbers of clusters to try as `krange`.")
-        self.krange = cluster_counts("krange", krange) if k is None else cluster_counts("k", k)
+        self.krange = cluster_counts("krange" if k is None else "k", tried)
         self.fitted_ks = [k for k in self.krange if k > 1]
         self.scaling = Scaling(scaling)
         self.runs, self.nstart = whole("runs", runs), whole("nstart", nstart)
-        self.criterion = choice("criterion", criterion, ("ch", "asw"))
+        self.criterion = choice("criterion", criterion, get_args(Criterion))
         self.iter_max = check_iter_max(iter_max)
         self.alpha = number("alpha", alpha, 0, 1, "()")
         self.algorithm = algorithm_name(algorithm)
         self.n_centres = self.runs * self.nstart * sum(self.fitted_ks)
         self.bytes_drawn = 8 * self.n_centres
 
-    def prepare(self, data: Any, distances: bool) -> Floats | Dist:
+    def prepare(self, data: Data, distances: bool) -> Floats | Dist:
         if distances:
             warn(
                 "k-means needs coordinates, so each row of the distance matrix is read as one, "
@@ -121,7 +127,9 @@ class KMeansMethod(Method):
                 starts.append(each[0] if self.runs == 1 else np.concatenate(each))
         return starts
 
-    def fit(self, data: Floats | Dist, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+    def fit(
+        self, data: Floats | Dist, rows: Ints, drawn: list[Ints], n_jobs: int | None = 1
+    ) -> Fit:
         points = self._points(data, rows)
         by_k: dict[int, single_k.Fit] = {}
         unfinished = False
@@ -140,7 +148,7 @@ class KMeansMethod(Method):
         notes = (UNFINISHED,) if unfinished else ()
         return Fit(by_k[bestk].labels, bestk, bestk, _Fits(by_k, bestk, crit), notes)
 
-    def describe(self, original: Any, data: Floats | Dist, fit: Fit) -> KMeansRuns:
+    def describe(self, original: Data, data: Floats | Dist, fit: Fit) -> KMeansRuns:
         points = self._points(data, np.arange(len(fit.labels)))
         by_k, bestk, crit = fit.model
         best = kmeans_result(original, points, by_k[bestk])
@@ -190,21 +198,21 @@ def _coordinates(data: Floats | Dist, rows: Ints) -> Floats:
 
 @interface_of(KMeansMethod)
 def kmeansCBI(
-    data: Any,
-    krange: Any = None,
+    data: Data,
+    krange: int | Sequence[int] | None = None,
     k: int | None = None,
-    scaling: Any = False,
+    scaling: bool | Sequence[float] = False,
     runs: int = 1,
-    criterion: str = "ch",
+    criterion: Criterion = "ch",
     *,
     iter_max: int = 100,
     alpha: float = 0.001,
     nstart: int = 1,
-    algorithm: str = "Hartigan-Wong",
+    algorithm: Algorithm = "Hartigan-Wong",
     seed: Seed = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
-    **unported: Any,
+    **unported: object,
 ) -> CBIResult:
     """Cluster by k-means, as a `clustermethod` or on its own.
 
@@ -231,6 +239,16 @@ def kmeansCBI(
     [1, 1, 1, 2, 2]
     """
     refuse_unported("kmeansCBI", unported)
-    method = KMeansMethod(krange, k, scaling, runs, criterion, iter_max, alpha, nstart, algorithm)
+    method = KMeansMethod(
+        krange=krange,
+        k=k,
+        scaling=scaling,
+        runs=runs,
+        criterion=criterion,
+        iter_max=iter_max,
+        alpha=alpha,
+        nstart=nstart,
+        algorithm=algorithm,
+    )
     prepared = method.prepare(data, isinstance(data, Dist))
     return method.cluster(data, prepared, as_generator(seed, sample_kind), n_jobs)

@@ -1,20 +1,20 @@
 """``kmeansruns``: the search behind ``kmeansCBI``, with R's own names and defaults."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...runtime.checks import flag
 from ..base.arguments import refuse_unported
 from ..base.random import Seed
-from .kmeans import KMeansRuns, kmeansCBI
-from .method import cluster_counts
+from .kmeans import Algorithm, Criterion, KMeansRuns, kmeansCBI
+from .method import Data, cluster_counts
 
 
 def kmeansruns(
-    data: Any,
-    krange: Any = range(2, 11),
-    criterion: str = "ch",
+    data: Data,
+    krange: int | Sequence[int] = range(2, 11),
+    criterion: Criterion = "ch",
     iter_max: int = 100,
     runs: int = 100,
     scaledata: bool = False,
@@ -23,11 +23,11 @@ def kmeansruns(
     plot: bool = False,
     *,
     nstart: int = 1,
-    algorithm: str = "Hartigan-Wong",
+    algorithm: Algorithm = "Hartigan-Wong",
     seed: Seed = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
-    **unported: Any,
+    **unported: object,
 ) -> KMeansRuns:
     """Run k-means many times for each k, and keep the best fit of the best k.
 
@@ -66,7 +66,7 @@ def kmeansruns(
     >>> fit.bestk, sorted(fit.size.tolist())
     (3, [2, 3, 3])
     """
-    refuse_unported("kmeansruns", [*unported, *["plot=True"] * flag("plot", plot)])
+    refuse_unported("kmeansruns", [*unported, "plot=True"] if flag("plot", plot) else unported)
     scaledata, critout = flag("scaledata", scaledata), flag("critout", critout)
     fit: KMeansRuns = kmeansCBI(
         data,

@@ -10,7 +10,7 @@ import pandas as pd
 from ...errors import BadInput
 from ..base.arguments import refuse_unported
 from ..base.dist import holds_distances
-from .method import BUILT_IN, Method
+from .method import BUILT_IN, Method, is_interface
 from .user_methods import EstimatorMethod, FunctionMethod
 
 
@@ -27,14 +27,21 @@ def find_method(
         clustermethod, options = clustermethod.func, clustermethod.keywords | options
     if hasattr(clustermethod, "get_params"):
         columns = data.columns if isinstance(data, pd.DataFrame) else None
-        return EstimatorMethod(clustermethod, dict(options), k, datatomatrix, centroidname, columns)
+        return EstimatorMethod(
+            clustermethod,
+            dict(options),
+            k,
+            columns,
+            datatomatrix=datatomatrix,
+            centroidname=centroidname,
+        )
     if not callable(clustermethod):
         raise BadInput(
             "`clustermethod` must be a function such as hypernets_py.kmeansCBI, a scikit-learn "
             f"clusterer, or a function from data to labels, not {clustermethod!r}."
         )
     options = options if k is None else options | {"k": k}
-    if not (inspect.isfunction(clustermethod) and clustermethod in BUILT_IN):
+    if not is_interface(clustermethod):
         return FunctionMethod(clustermethod, options, datatomatrix, centroidname)
 
     name, defaults = clustermethod.__name__, _defaults(clustermethod)

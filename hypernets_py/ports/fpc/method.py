@@ -1,14 +1,17 @@
 """What the resampling needs from a clustering method, and what a method reports to the user."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...analysis.results import Result
-from ...errors import BadInput, HypernetsWarning, NotConverged, warn
+from ...errors import BadInput, NotConverged, warn
+from ...resampling.backends import chosen_backend
+from ...resampling.engine import Note
 from ...runtime.checks import Bools, Floats, Ints, flag, numeric_matrix, wholes
 from ..base.dist import Dist, as_dist
 from ..base.random import RRandom
@@ -17,11 +20,21 @@ from ..base.scale import centre_and_spread, column_means
 _MOST_CLUSTERS = 100_000
 
 Interface = TypeVar("Interface", bound=Callable[..., Any])
-Note = tuple[type[HypernetsWarning], str]
+Data = ArrayLike | Dist
 UNFINISHED = (
     NotConverged,
     "A k-means start stopped before it converged. As in R, it still competes.",
 )
+
+
+class Estimator(Protocol):
+    """A scikit-learn clusterer or pipeline."""
+
+    def fit_predict(self, X: Any) -> ArrayLike:
+        """Label the rows of `X`."""
+
+
+Clusterer = Callable[..., object] | Estimator
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,7 +89,9 @@ class Method(ABC):
 
     name: str
     takes_repeats = True
-    may_hold_gil = False
+    has_medoids = False  # Whether a fit's model is the positions of its medoids among the rows.
+    one_by_one = False  # Whether fits must be made in order, in the caller's thread.
+    quick_rows = 200  # With fewer rows, a fit is too short for threads to pay.
     bytes_drawn = 0  # The size of what `draw` returns.
     # What R calls the centroids in the method's own fit, if it has any.
     centroid_field: str | None = None
@@ -111,7 +126,11 @@ class Method(ABC):
 
     def is_quick(self, data: Any) -> bool:
         """Whether a fit is too short for threads to pay."""
-        return False
+        return row_count(data) < self.quick_rows
+
+    def plan_jobs(self, data: Any, n_jobs: int | None) -> int | None:
+        """The `n_jobs` for the runs on `data`. Call it before the first fit."""
+        return 1 if n_jobs is None and self.is_quick(data) and not chosen_backend() else n_jobs
 
     def bytes_per_fit(self, n_rows: int) -> int:
         """The memory that one fit needs, where that grows faster than the data."""
@@ -141,7 +160,12 @@ def interface_of(method: type[Method]) -> Callable[[Interface], Interface]:
     return register
 
 
-def cluster_counts(name: str, values: Any) -> list[int]:
+def is_interface(function: object) -> bool:
+    """Whether `function` is one of our clustering methods, such as `kmeansCBI`."""
+    return any(function is known for known in BUILT_IN)
+
+
+def cluster_counts(name: str, values: int | Sequence[int]) -> list[int]:
     """One or more numbers of clusters."""
     return wholes(name, values, 1, _MOST_CLUSTERS)
 
@@ -151,14 +175,14 @@ def row_count(data: Any) -> int:
     return int(data.Size if isinstance(data, Dist) else data.shape[0])
 
 
-def checked_distances(data: Any) -> Dist:
+def checked_distances(data: Data) -> Dist:
     """`data` as distances, none of them missing."""
     distances = as_dist(data)
     distances.require_finite("data")
     return distances
 
 
-def checked_points(data: Any, allow_missing: bool = False) -> Floats:
+def checked_points(data: Data, allow_missing: bool = False) -> Floats:
     """`data` as coordinates, with a warning if it looks like a distance matrix."""
     points = numeric_matrix("data", data, allow_missing)
     if np.fmax.reduce(np.abs(points), axis=None) > 1e150:
@@ -179,7 +203,7 @@ def checked_points(data: Any, allow_missing: bool = False) -> Floats:
 class Scaling:
     """The `scaling` of fpc's methods: none, to unit variance, or by a number for each column."""
 
-    def __init__(self, scaling: Any, argument: str = "scaling") -> None:
+    def __init__(self, scaling: bool | Sequence[float], argument: str = "scaling") -> None:
         self.argument = argument
         self.divisors: Floats | None = None
         self.active = flag(argument, scaling) if np.ndim(scaling) == 0 else True

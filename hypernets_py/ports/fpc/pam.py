@@ -1,6 +1,6 @@
 """Partitioning around medoids as a clustering method: ``claraCBI``."""
 
-from typing import Any
+from typing import Literal
 
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, flag, whole
@@ -8,23 +8,14 @@ from ..base.arguments import full_name, refuse_unported
 from ..base.dist import Dist, holds_distances
 from ..base.random import RRandom
 from ..cluster.pam import PAM_METRICS, fit_medoids, pam_result, square_distances
-from .method import (
-    CBIResult,
-    Fit,
-    Method,
-    checked_distances,
-    checked_points,
-    interface_of,
-    row_count,
-)
-
-_QUICK_ROWS = 200
+from .method import CBIResult, Data, Fit, Method, checked_distances, checked_points, interface_of
 
 
 class PamMethod(Method):
-    """See `claraCBI`. The model of a fit is the positions of its medoids among the rows."""
+    """See `claraCBI`."""
 
     name = "clara/pam"
+    has_medoids = True
     centroid_field = "medoids"
 
     def __init__(self, k: int, usepam: bool, metric: str, stand: bool, do_swap: bool) -> None:
@@ -33,18 +24,18 @@ class PamMethod(Method):
         self.k, self.metric = whole("k", k), full_name("metric", metric, PAM_METRICS)
         self.stand, self.do_swap = flag("stand", stand), flag("do_swap", do_swap)
 
-    def prepare(self, data: Any, distances: bool) -> Floats | Dist:
+    def prepare(self, data: Data, distances: bool) -> Floats | Dist:
         return checked_distances(data) if distances else checked_points(data, allow_missing=True)
 
-    def fit(self, data: Floats | Dist, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+    def fit(self, data: Floats | Dist, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
         sample = data.take(rows) if isinstance(data, Dist) else data.take(rows, axis=0)
         distances = square_distances(sample, self.metric, self.stand, n_jobs)
         fit = fit_medoids(distances, self.k, do_swap=self.do_swap)
         return Fit(fit.labels, self.k, self.k, fit.medoids)
 
     def fit_all(
-        self, original: Any, data: Floats | Dist, generator: RRandom, n_jobs: int | None
-    ) -> tuple[Fit, Any]:
+        self, original: Data, data: Floats | Dist, generator: RRandom, n_jobs: int | None
+    ) -> tuple[Fit, object]:
         # The description needs the distances again, and a run should not keep them.
         distances = square_distances(data, self.metric, self.stand, n_jobs)
         fit = fit_medoids(distances, self.k, do_swap=self.do_swap)
@@ -53,24 +44,21 @@ class PamMethod(Method):
     def centroids(self, data: Floats, rows: Ints, fit: Fit) -> tuple[Floats, Floats]:
         return data, data[rows[fit.model]]
 
-    def is_quick(self, data: Floats | Dist) -> bool:
-        return row_count(data) < _QUICK_ROWS
-
     def bytes_per_fit(self, n_rows: int) -> int:
         return 12 * n_rows**2
 
 
 @interface_of(PamMethod)
 def claraCBI(
-    data: Any,
+    data: Data,
     k: int,
     usepam: bool = True,
     diss: bool | None = None,
     *,
-    metric: str = "euclidean",
+    metric: Literal["euclidean", "manhattan"] = "euclidean",
     stand: bool = False,
     do_swap: bool = True,
-    **unported: Any,
+    **unported: object,
 ) -> CBIResult:
     """Partition around medoids, as a `clustermethod` or on its own.
 

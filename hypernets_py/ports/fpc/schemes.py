@@ -1,7 +1,7 @@
 """The five ways in which ``clusterboot`` disturbs the data (Hennig 2007)."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from ...runtime.kernels import kernel
 from ..base.random import RRandom
 from ..base.scale import column_means, covariance
 
-BOOTMETHODS = ("boot", "subset", "noise", "jitter", "bojit")
+Scheme = Literal["boot", "subset", "noise", "jitter", "bojit"]
+BOOTMETHODS = get_args(Scheme)
 MOVES_POINTS = ("noise", "jitter", "bojit")
 _MOST_COLUMNS_AS_IN_R = 32
 

@@ -2,9 +2,8 @@
 
 import functools
 import inspect
-import math
-import time
 import zlib
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,24 +12,27 @@ import pandas as pd
 from threadpoolctl import ThreadpoolController
 
 from ...errors import BadInput, warn
+from ...resampling.user_randomness import watch_generators
 from ...runtime.checks import Floats, Ints, numeric_matrix
 from ..base.dist import Dist
 from ..base.metrics import to_square
 from ..base.random import LARGEST_SEED, RRandom
 from .method import CBIResult, Fit, Method, checked_distances, checked_points
 
-_QUICK_SECONDS = 0.002
 
+class _UserMethod(Method):
+    """What both kinds share. Unless `datatomatrix`, the data may be anything that has rows.
 
-class _OwnMethod(Method):
-    """What both kinds share. Unless `datatomatrix`, the data may be anything that has rows."""
+    Code that draws from a generator of its own would get other numbers on threads. So fits go
+    one by one, unless the first is seen to leave every generator alone.
+    """
 
-    may_hold_gil = True
+    one_by_one = True
+    quick_rows = 1_000  # Python code holds the GIL, so threads pay later than for our kernels.
 
     def __init__(self, datatomatrix: bool, centroidname: str | None) -> None:
         self.datatomatrix, self.centroid_field = datatomatrix, centroidname
-        self.seconds_per_fit = math.inf
-        self.on_distances = False
+        self.on_distances = self.watches_next_fit = False
 
     def prepare(self, data: Any, distances: bool) -> Any:
         if hasattr(type(data), "hyperedges"):  # Importing Hypergraph would slow every start-up.
@@ -57,16 +59,22 @@ class _OwnMethod(Method):
             raise BadInput(f"`data` must be a table or a sequence, not {type(data).__name__}.")
         return rows
 
-    def fit_all(
-        self, original: Any, data: Any, generator: RRandom, n_jobs: int | None
-    ) -> tuple[Fit, Any]:
-        started = time.perf_counter()
-        found = super().fit_all(original, data, generator, n_jobs)
-        self.seconds_per_fit = time.perf_counter() - started
-        return found
+    def plan_jobs(self, data: Any, n_jobs: int | None) -> int | None:
+        n_jobs = super().plan_jobs(data, n_jobs)
+        self.watches_next_fit = n_jobs != 1
+        return n_jobs
 
-    def is_quick(self, data: Any) -> bool:
-        return self.seconds_per_fit < _QUICK_SECONDS
+    def fit(self, data: Any, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
+        if not self.watches_next_fit:
+            return self.call(data, rows, drawn)
+        has_drawn = watch_generators(RRandom)
+        fit = self.call(data, rows, drawn)
+        self.watches_next_fit, self.one_by_one = False, has_drawn()
+        return fit
+
+    @abstractmethod
+    def call(self, data: Any, rows: Ints, drawn: Any) -> Fit:
+        """Run the user's code on `rows`."""
 
     def bytes_per_fit(self, n_rows: int) -> int:
         return 12 * n_rows**2 * self.on_distances
@@ -93,7 +101,7 @@ class _OwnMethod(Method):
         return data, numeric_matrix("centroidname", found)
 
 
-class FunctionMethod(_OwnMethod):
+class FunctionMethod(_UserMethod):
     """A function from data to labels.
 
     If it has a `seed` argument without a default, it is given the shared stream, as a function
@@ -123,10 +131,15 @@ class FunctionMethod(_OwnMethod):
     def draw(self, data: Any, rows: Ints, generator: RRandom) -> Fit | None:
         return self._call(data, rows, seed=generator) if self.draws else None
 
-    def fit(self, data: Any, rows: Ints, drawn: Fit | None, n_jobs: int | None = 1) -> Fit:
+    def call(self, data: Any, rows: Ints, drawn: Fit | None) -> Fit:
         return self._call(data, rows) if drawn is None else drawn
 
-    def _call(self, data: Any, rows: Ints, **extra: Any) -> Fit:
+    def plan_jobs(self, data: Any, n_jobs: int | None) -> int | None:
+        n_jobs = super().plan_jobs(data, n_jobs)
+        self.watches_next_fit &= not self.draws
+        return n_jobs
+
+    def _call(self, data: Any, rows: Ints, **extra: object) -> Fit:
         if self.takes_diss:
             extra["diss"] = isinstance(data, Dist)
         answer = self.function(self.sample(data, rows), **self.options, **extra)
@@ -138,7 +151,7 @@ class FunctionMethod(_OwnMethod):
         return fit._replace(name=answer.get("clustermethod"))
 
 
-class EstimatorMethod(_OwnMethod):
+class EstimatorMethod(_UserMethod):
     """A scikit-learn clusterer or pipeline. Each fit has a clone, so the original is untouched."""
 
     def __init__(
@@ -146,9 +159,10 @@ class EstimatorMethod(_OwnMethod):
         estimator: Any,
         options: dict[str, Any],
         k: int | None,
+        columns: pd.Index | None,
+        *,
         datatomatrix: bool,
         centroidname: str | None,
-        columns: pd.Index | None,
     ) -> None:
         from sklearn.base import clone
 
@@ -198,7 +212,7 @@ class EstimatorMethod(_OwnMethod):
         # A seed that follows from the stream without moving it: every method sees the same rows.
         return zlib.crc32(generator.state.tobytes()) % LARGEST_SEED
 
-    def fit(self, data: Any, rows: Ints, drawn: int, n_jobs: int | None = 1) -> Fit:
+    def call(self, data: Any, rows: Ints, drawn: int) -> Fit:
         from sklearn.base import clone
 
         estimator, sample = clone(self.estimator), self.sample(data, rows)

@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ...analysis.results import Result
 from ...errors import BadInput
@@ -17,8 +18,10 @@ from ..base.coerce import is_default_index
 from .connectivity import require_connected
 from .node_arguments import named_weights
 from .structure import LARGEST_WEIGHT, Hypergraph, check_hypergraph
-from .transition import TYPES, Similarity, similarity
+from .transition import TYPES, LaplacianType, Similarity, similarity
 from .walk_operator import Walk, dense, times, times_columns
+
+EdgeWeights = ArrayLike | Mapping[str, float] | Literal["idf"] | None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -67,7 +70,9 @@ class Laplacian(Result):
         return pd.DataFrame(values, index=self.nodes, columns=self.nodes, copy=False)
 
 
-def hg_laplacian(hg: Hypergraph, type: str = "zhou", edge_weights: Any = None) -> Laplacian:
+def hg_laplacian(
+    hg: Hypergraph, type: LaplacianType = "zhou", edge_weights: EdgeWeights = None
+) -> Laplacian:
     """Return the normalised Laplacian of a connected hypergraph.
 
     Parameters

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,31 +11,32 @@ from ...errors import BadInput
 from ...resampling.concordance import adjusted_rand, cross_table
 from ...resampling.progress import progress_bar
 from ...runtime.blas import single_threaded_blas
-from ...runtime.checks import as_list, choice, number, whole, wholes
-from ...runtime.threads import thread_map
+from ...runtime.checks import Ints, as_list, choice, number, whole, wholes
+from ...runtime.threads import thread_results
 from ..base.random import check_seed
 from . import spectral
 from .cluster import check_k
 from .connectivity import require_connected
-from .laplacian import checked_similarity
+from .laplacian import EdgeWeights, checked_edge_weights, checked_similarity
 from .spectrum import smallest
 from .structure import Hypergraph, check_hypergraph
-from .subsampling import TABLES, Study, run_study
-from .transition import TYPES
+from .subsampling import TABLES, Design, Study, Subsamples, Table
+from .transition import TYPES, LaplacianType, Similarity
 
 
 def hg_stability(
     hg: Hypergraph,
     k: int | Iterable[int],
-    type: str = "zhou",
-    resample: str = "subset",
+    type: LaplacianType = "zhou",
+    resample: Literal["subset", "seeds"] = "subset",
     n_boot: int = 100,
     fraction: float = 0.5,
     seed: int = 1,
-    what: str = "k",
+    what: Table = "k",
     seeds: Iterable[int] = (1, 99),
     nstart: int = 25,
     *,
+    edge_weights: EdgeWeights = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -64,6 +65,8 @@ def hg_stability(
     seeds : pair of int
         For ``resample="seeds"``.
     nstart : int
+    edge_weights : float, sequence, mapping by hyperedge or "idf", optional
+        As for `hg_cluster`, in every fit. R's function has no such argument.
     sample_kind : {"Rejection", "Rounding"}, optional
     n_jobs : int, optional
         Threads; all cores by default. The result is the same for any number.
@@ -95,9 +98,26 @@ def hg_stability(
     if choice("resample", resample, ("subset", "seeds")) == "seeds":
         if what != "k":
             raise BadInput(f"`what` {what!r} needs `resample` 'subset'.")
-        return _compare_seeds(hg, k, type, seeds, nstart, sample_kind, n_jobs, progress)
+        ks, nstart = _checked_ks(hg, k), whole("nstart", nstart)
+        seeds = [check_seed(seed, "seeds") for seed in as_list(seeds)]
+        if len(seeds) != 2 or seeds[0] == seeds[1]:
+            raise BadInput(f"`seeds` must be two different whole numbers, not {seeds}.")
+        kind = sample_kind or "Rejection"
+        starts = [spectral.seeded_starts(len(hg.nodes), ks, nstart, s, kind) for s in seeds]
+        similarity = checked_similarity(hg, type, edge_weights)
+        return _compare_starts(similarity, ks, starts, n_jobs, progress)
     study = checked_study(
-        hg, k, type, n_boot, fraction, seed, nstart, sample_kind, n_jobs, progress
+        hg,
+        k,
+        type,
+        n_boot=n_boot,
+        fraction=fraction,
+        seed=seed,
+        nstart=nstart,
+        edge_weights=edge_weights,
+        sample_kind=sample_kind,
+        n_jobs=n_jobs,
+        progress=progress,
     )
     study.warn()
     return study.table(what)
@@ -105,12 +125,14 @@ def hg_stability(
 
 def checked_study(
     hg: Hypergraph,
-    k: Any,
-    type: str = "zhou",
+    k: int | Iterable[int],
+    type: LaplacianType = "zhou",
+    *,
     n_boot: int = 100,
     fraction: float = 0.5,
     seed: int = 1,
     nstart: int = 25,
+    edge_weights: EdgeWeights = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -124,43 +146,48 @@ def checked_study(
             f"A subsample has {size} of the {n} nodes, too few for {max(ks)} clusters. "
             "Raise `fraction` or lower `k`."
         )
-    settings = choice("type", type, TYPES), n_boot, size, check_seed(seed), nstart
+    design = Design(
+        ks,
+        choice("type", type, TYPES),
+        checked_edge_weights(hg, edge_weights),
+        n_boot=n_boot,
+        size=size,
+        seed=check_seed(seed),
+        nstart=nstart,
+        sample_kind=sample_kind or "Rejection",
+    )
     require_connected(hg)
-    return run_study(hg, ks, *settings, sample_kind or "Rejection", n_jobs, progress)
+    runs = Subsamples(hg, design)
+    runs.run(n_jobs, progress)
+    return runs.study()
 
 
-def _checked_ks(hg: Hypergraph, k: Any) -> list[int]:
+def _checked_ks(hg: Hypergraph, k: int | Iterable[int]) -> list[int]:
     n = len(check_hypergraph(hg).nodes)
     if isinstance(k, range) and k:  # Refuse a vast range before it is listed.
         check_k(max(k[0], k[-1]), n)
     return [check_k(value, n) for value in wholes("k", k, 2)]
 
 
-def _compare_seeds(
-    hg: Hypergraph,
-    k: Any,
-    type: str,
-    seeds: Any,
-    nstart: int,
-    sample_kind: str | None,
+def _compare_starts(
+    similarity: Similarity,
+    ks: list[int],
+    starts: list[dict[int, Ints]],
     n_jobs: int | None,
     progress: bool | None,
 ) -> pd.DataFrame:
-    ks, nstart, n = _checked_ks(hg, k), whole("nstart", nstart), len(hg.nodes)
-    seeds = [check_seed(seed, "seeds") for seed in as_list(seeds)]
-    if len(seeds) != 2 or seeds[0] == seeds[1]:
-        raise BadInput(f"`seeds` must be two different whole numbers, not {seeds}.")
-    starts = [spectral.seeded_starts(n, ks, nstart, s, sample_kind or "Rejection") for s in seeds]
-    similarity = checked_similarity(hg, type, None)
     with single_threaded_blas():
         spectrum = smallest(similarity, max(ks))
     tasks = [rows[k] for rows in starts for k in ks]
+    fits = []
     with progress_bar(len(tasks), progress) as advance:
-        fits = thread_map(lambda rows: spectral.partition(spectrum, rows), tasks, n_jobs, advance)
+        for fit in thread_results(lambda rows: spectral.partition(spectrum, rows), tasks, n_jobs):
+            fits.append(fit)
+            advance()
     pairs = list(zip(fits[: len(ks)], fits[len(ks) :], strict=True))
     both = [a._replace(faults=np.append(a.faults, b.faults)) for a, b in pairs]
     spectral.warn_if_arbitrary(dict(zip(ks, both, strict=True)), [])
-    spectral.warn_if_repetitive(spectral.count_repeats(similarity), n)
+    spectral.warn_if_repetitive(spectral.count_repeats(similarity), len(similarity.pi))
     return pd.DataFrame(
         {
             "k": ks,

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from ...errors import DisconnectedRuns, warn
+from ...resampling.engine import Runs
 from ...resampling.jaccard import DISSOLVED, RECOVERED, best_matches, summarise
-from ...resampling.parallel import map_runs
 from ...runtime.checks import Floats, Ints
 from ...runtime.memory import require_memory
 from ...runtime.sums import r_mean
@@ -21,7 +21,8 @@ from .spectrum import Spectrum, smallest
 from .structure import Hypergraph
 from .transition import similarity
 
-TABLES = ("k", "clusters", "runs", "nodes")
+Table = Literal["k", "clusters", "runs", "nodes"]
+TABLES = get_args(Table)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,55 +116,94 @@ class Study:
         }
 
 
+class Design(NamedTuple):
+    """The checked settings of a study, which has `n_boot` subsamples of `size` nodes."""
+
+    ks: list[int]
+    type: str
+    edge_weights: Floats | None
+    n_boot: int
+    size: int
+    seed: int
+    nstart: int
+    sample_kind: str
+
+
 class _Plan(NamedTuple):
     """What every fit of a study needs."""
 
     incidence: csr_array
-    type: str
+    design: Design
     full_starts: dict[int, Ints]
     starts: dict[int, Ints]
 
 
-def run_study(
-    hg: Hypergraph,
-    ks: list[int],
-    type: str,
-    n_boot: int,
-    size: int,
-    seed: int,
-    nstart: int,
-    sample_kind: str = "Rejection",
-    n_jobs: int | None = None,
-    progress: bool | None = None,
-) -> Study:
-    """Fit a connected hypergraph and `n_boot` subsamples of `size` nodes. Gives no warnings."""
-    n, distinct = len(hg.nodes), sorted(set(ks))
-    require_memory(
-        n_boot * (size * (8 + len(distinct)) + len(distinct) * (8 * nstart + 400)),
-        f"Keeping {n_boot:,} subsamples of {size:,} nodes",
-        "Lower `n_boot`.",
-    )
-    draws = RRandom(seed, sample_kind).draw_many(n, size, n_boot)
-    starts = (spectral.seeded_starts(m, distinct, nstart, seed, sample_kind) for m in (n, size))
-    plan = _Plan(hg.incidence, type, *starts)
-    (spectrum, n_repeats, full), *refits = map_runs(_fit, plan, [None, *draws], n_jobs, progress)
-
-    jaccard = {k: np.full((k, n_boot), np.nan) for k in distinct}
-    matches = {k: np.full((k, n_boot), -1) for k in distinct}
-    for k in distinct:
-        labels = full[k].labels.astype(np.int64)
-        for run, fits in enumerate(refits):
-            if fits is not None:
-                scores = best_matches(labels[draws[run]], fits[k].labels.astype(np.int64), k, k)
-                jaccard[k][:, run], matches[k][:, run] = scores
-    return Study(hg.nodes, ks, spectrum, n_repeats, full, draws, refits, jaccard, matches)
+class _Whole(NamedTuple):
+    spectrum: Spectrum
+    n_repeats: int
+    full: dict[int, Partition]
 
 
-def _fit(plan: _Plan, rows: Ints | None) -> Any:
-    """Fit one subsample; or the whole, which is a task like the others so that no core waits."""
-    if rows is not None:
-        return spectral.partitions(plan.incidence[rows], plan.type, plan.starts)
-    whole = similarity(plan.incidence, plan.type)
-    spectrum = smallest(whole, max(plan.full_starts), and_next=True)
-    full = {k: spectral.partition(spectrum, starts) for k, starts in plan.full_starts.items()}
-    return spectrum, spectral.count_repeats(whole), full
+_Outcome = _Whole | dict[int, Partition] | None
+
+
+class Subsamples(Runs[_Plan, Ints | None, _Outcome]):
+    """The runs of a study. The first fits the whole hypergraph, so that no core waits for it."""
+
+    def __init__(self, hg: Hypergraph, design: Design) -> None:
+        n, ks, size, n_boot = len(hg.nodes), sorted(set(design.ks)), design.size, design.n_boot
+        run_bytes = size * (8 + len(ks)) + len(ks) * (8 * design.nstart + 400)
+        require_memory(
+            n_boot * run_bytes,
+            f"Keeping {n_boot:,} subsamples of {size:,} nodes",
+            "Lower `n_boot`.",
+        )
+        full_starts, starts = (
+            spectral.seeded_starts(m, ks, design.nstart, design.seed, design.sample_kind)
+            for m in (n, size)
+        )
+        # The study keeps every run, so one batch of them all takes no more memory.
+        super().__init__(_Plan(hg.incidence, design, full_starts, starts), n_boot + 1, task_bytes=1)
+        self.nodes = hg.nodes
+        self.draws = RRandom(design.seed, design.sample_kind).draw_many(n, size, n_boot)
+        self.refits: list[dict[int, Partition] | None] = []
+        self.jaccard = {k: np.full((k, n_boot), np.nan) for k in ks}
+        self.matches = {k: np.full((k, n_boot), -1) for k in ks}
+
+    def title(self, index: int) -> str:
+        return f"subsample {index}" if index else "the whole hypergraph"
+
+    def draw(self, index: int) -> Ints | None:
+        return self.draws[index - 1] if index else None
+
+    @staticmethod
+    def fit(plan: _Plan, rows: Ints | None) -> _Outcome:
+        type, edge_weights = plan.design.type, plan.design.edge_weights
+        if rows is not None:
+            return spectral.partitions(plan.incidence[rows], type, plan.starts, edge_weights)
+        whole = similarity(plan.incidence, type, edge_weights)
+        spectrum = smallest(whole, max(plan.full_starts), and_next=True)
+        full = {k: spectral.partition(spectrum, starts) for k, starts in plan.full_starts.items()}
+        return _Whole(spectrum, spectral.count_repeats(whole), full)
+
+    def score(self, index: int, rows: Ints | None, outcome: _Outcome) -> None:
+        if isinstance(outcome, _Whole):
+            self.whole = outcome
+            return
+        self.refits.append(outcome)
+        for k, fit in (outcome or {}).items():
+            before, after = self.whole.full[k].labels[rows], fit.labels
+            scores = best_matches(before.astype(np.int64), after.astype(np.int64), k, k)
+            self.jaccard[k][:, index - 1], self.matches[k][:, index - 1] = scores
+
+    def study(self) -> Study:
+        """What the runs found."""
+        return Study(
+            self.nodes,
+            self.shared.design.ks,
+            **self.whole._asdict(),
+            draws=self.draws,
+            refits=self.refits,
+            jaccard=self.jaccard,
+            matches=self.matches,
+        )

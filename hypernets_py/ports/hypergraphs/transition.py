@@ -1,6 +1,6 @@
 """From an incidence matrix to T = I - L, for Zhou's Laplacian and the random-walk one."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +10,8 @@ from ...runtime.kernels import kernel
 from .stationary import stationary
 from .walk_operator import PATTERN, SYMMETRISED, TRANSPOSED, Indices, Walk, index_arrays
 
-TYPES = ("zhou", "random_walk")
+LaplacianType = Literal["zhou", "random_walk"]
+TYPES = get_args(LaplacianType)
 
 
 class Similarity(NamedTuple):
