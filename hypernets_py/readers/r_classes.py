@@ -13,6 +13,7 @@ from .r_streams import NA_INTEGER
 _KIND_OF_CLASS = {
     "data.frame": "data.frame",
     **dict.fromkeys(("dfm", "DocumentTermMatrix", "TermDocumentMatrix"), "DocumentTermMatrix"),
+    "dgeMatrix": "matrix",
     "POSIXlt": "vector",
     "dist": "dist",
     "hclust": "hclust",
@@ -71,8 +72,10 @@ def convert(node: Node) -> Any:
         return dict(zip(names, items, strict=True))
     if "dim" in node.attributes:
         return _array(node)
+    if "POSIXlt" in node.classes:  # Its own names are those of its parts.
+        names = node.values[names.index("year")].attribute("names")
     values = vector(node)
-    return values if names is None or node.type == "list" else pd.Series(values, index=names)
+    return values if names is None else pd.Series(values, index=names)
 
 
 def vector(node: Node) -> Any:
@@ -91,7 +94,8 @@ def vector(node: Node) -> Any:
         return pd.arrays.IntegerArray(integers, integers == np.iinfo(np.int64).min)
     if np.ma.is_masked(values):
         values = values.astype(float).filled(np.nan)
-    elif values.dtype.kind in "fc":  # R's NA is a signalling NaN, which NumPy warns of in sums.
+    elif values.dtype.kind in "fc" and np.isnan(values).any():
+        # R's NA is a signalling NaN, which NumPy warns of in sums.
         values = np.where(np.isnan(values), np.nan, values)
     elif values.dtype.kind == "i":
         values = values.astype(np.int64)
@@ -128,8 +132,11 @@ def _names(dimnames: list[Node] | None, axis: int) -> Any:
 
 
 def _array(node: Node) -> Any:
-    values = np.asarray(vector(node)).reshape(node.attribute("dim"), order="F")
-    dimnames = node.attribute("dimnames")
+    if node.type == "S4":  # Matrix's dense form.
+        cells, shape, dimnames = node.attributes["x"], *map(node.attribute, ("Dim", "Dimnames"))
+    else:
+        cells, shape, dimnames = node, *map(node.attribute, ("dim", "dimnames"))
+    values = np.asarray(vector(cells)).reshape(shape, order="F")
     if dimnames is None or values.ndim > 2:
         return values
     if values.ndim == 1:

@@ -9,7 +9,8 @@ from ..errors import BadInput, HypernetsError, TooLarge, log, withheld
 from ..runtime.checks import as_list, choice, listing
 from .r_classes import OPAQUE, convert, kind_of
 from .r_nodes import Node
-from .r_parser import WORKSPACE, parse
+from .r_parser import MALFORMED, WORKSPACE, parse
+from .r_sparse import is_sparse, sparse_frame
 from .source import Source, read_bytes, reading
 
 KINDS = (
@@ -86,7 +87,11 @@ def load_object(
         found = {key: kind_of(node) for key, node in objects.items()}
         if fits is not None and name is None and len(found) > 1:
             found = {key: found[key] for key in found if _fits(objects[key], fits)} or found
-        return convert(objects[_choose(found, name, kinds)])
+        if kinds and "dgCMatrix" in kinds and "DocumentTermMatrix" not in kinds:
+            # A table of counts is a sparse matrix too.
+            found = {key: "dgCMatrix" if is_sparse(objects[key]) else found[key] for key in found}
+        chosen = _choose(found, name, kinds)
+        return (sparse_frame if found[chosen] == "dgCMatrix" else convert)(objects[chosen])
 
 
 @contextlib.contextmanager
@@ -97,8 +102,8 @@ def _converting() -> Iterator[None]:
         raise
     except RecursionError:
         raise TooLarge("its lists nest hundreds deep; save the part that you need.") from None
-    # R lets any object claim any class, so its parts may be missing or of any type.
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+    # R lets any object claim any class. pandas has no zones for the years past 9999.
+    except (*MALFORMED, NotImplementedError) as error:
         raise BadInput(
             f"it is damaged, or an object in it is not what its class says ({error}); "
             "check it in R and save it again."

@@ -74,8 +74,6 @@ def expand(form: str, package: str, state: Node) -> Any:
         return _as_character(*state.values)
     if package == "base" and form.startswith("wrap_"):  # A vector, and whether it is sorted.
         return state.values[0].values
-    if package == "arrow":  # It saves the whole vector.
-        return state.values
     raise BadInput(
         f"it holds a vector that only R's package {package} can read ({form}); "
         "save it again with `version = 2`."

@@ -20,6 +20,8 @@ from .source import decode
 
 WORKSPACE = re.compile(rb"RD[XAB][23]\r?\n")
 MAX_DEPTH = 50_000
+# What comes of an object whose parts are missing, or not of the types that they should be.
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 _SYMBOL, _PAIRLIST, _ENVIRONMENT, _CALL, _CHARS, _BYTECODE = 1, 2, 4, 6, 9, 21
 _ALTREP, _NULL, _REFERENCE = 238, 254, 255
@@ -64,7 +66,7 @@ def parse(data: bytes, encoding: str | None = None) -> dict[str, Node]:
         return _by_name(root) if workspace else {"": root}
     except HypernetsError:
         raise
-    except (ValueError, TypeError, LookupError, OverflowError) as error:
+    except (*MALFORMED, RecursionError) as error:
         raise damaged("an object in it is malformed") from error
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import BadInput, log
+from ..runtime.memory import require_memory
 from .r_nodes import Node
 
 if TYPE_CHECKING:
@@ -61,6 +62,13 @@ def _is_symmetric(node: Node) -> bool:
     return "uplo" in node.attributes and "diag" not in node.attributes
 
 
+def _shape(n_rows: float, n_columns: float) -> tuple[int, int]:
+    shape = int(n_rows), int(n_columns)
+    # However few its cells, each row and column gets a name.
+    require_memory(100 * sum(shape), f"a sparse matrix of shape {shape}", "Save a part of it.")
+    return shape
+
+
 def _numbers(values: Any) -> Any:
     return np.ma.filled(values.astype(float), np.nan)
 
@@ -69,7 +77,7 @@ def _from_triplets(fields: dict[str, Any]) -> "sparse.csc_array":
     from scipy import sparse
 
     places = tuple(fields[axis].astype(np.int64) - 1 for axis in "ij")
-    shape = int(fields["nrow"][0]), int(fields["ncol"][0])
+    shape = _shape(fields["nrow"][0], fields["ncol"][0])
     return sparse.csc_array((_numbers(fields["v"]), places), shape)
 
 
@@ -77,12 +85,14 @@ def _from_slots(node: Node) -> "sparse.csc_array":
     from scipy import sparse
 
     x, i, j, p = map(node.attribute, "xijp")
-    shape = tuple(node.attribute("Dim"))
+    shape = _shape(*node.attribute("Dim"))
     # A pattern matrix has no values: each cell that it lists is 1.
     values = np.ones(len(j if i is None else i)) if x is None else _numbers(x)
     if p is None:
         cells = sparse.csc_array((values, (i, j)), shape)
     else:
+        if (np.diff(p) < 0).any():  # SciPy skips this check when it counts no cells.
+            raise ValueError("the slot p must not decrease")
         layout, indices = (sparse.csc_array, i) if j is None else (sparse.csr_array, j)
         cells = layout((values, indices, p), shape)
         cells.check_format()

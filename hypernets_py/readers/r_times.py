@@ -29,10 +29,13 @@ def dates(days: NDArray[Any]) -> Any:
 
 def times(seconds: NDArray[Any], node: Node) -> Any:
     """A ``POSIXct``, in its zone."""
-    instants = _instants(seconds.astype(float))
-    if (zone := _zone(node)) is not None:
-        instants = instants.tz_localize("UTC").tz_convert(zone)
-    return _keep_infinite(instants, seconds)
+    if (zone := _zone(node)) is None:
+        return _keep_infinite(_instants(seconds.astype(float)), seconds)
+    # Zones work only in the years 1 to 9999, by their own clock and by UTC.
+    first = datetime.datetime(1, 1, 2, tzinfo=datetime.UTC).timestamp()
+    last = min(datetime.datetime.max.replace(tzinfo=z).timestamp() for z in (zone, datetime.UTC))
+    instants = _instants(np.where((first <= seconds) & (seconds < last), seconds, np.nan))
+    return _keep_infinite(instants.tz_localize("UTC").tz_convert(zone), seconds)
 
 
 def clock_times(fields: dict[str, Any], node: Node) -> Any:
@@ -63,18 +66,18 @@ def _keep_infinite(instants: pd.DatetimeIndex, numbers: NDArray[Any]) -> Any:
     if not beyond.any():
         return instants.to_numpy(copy=True) if instants.tz is None else instants.array
     warn(
-        f"pandas has no date for R's {numbers[beyond][0]:g} (first at position "
-        f"{beyond.argmax() + 1}), so such dates stay numbers, among timestamps."
+        f"The date at position {beyond.argmax() + 1} is {numbers[beyond][0]:g}, which no timestamp "
+        "can hold. Such dates stay numbers, in a column of objects."
     )
     return np.where(beyond, numbers.astype(object), instants.astype(object))
 
 
-def _zone(node: Node) -> datetime.tzinfo | str | None:
+def _zone(node: Node) -> datetime.tzinfo | None:
     """The zone that R shows the time in, or None for UTC."""
     (name, *_) = node.attribute("tzone") or [""]
     if not (name := name or os.environ.get("TZ", "").lstrip(":")):
         # Without a name after the prefix, pandas takes this computer's zone.
-        return "dateutil/" if time.timezone or time.daylight else None
+        return pd.Timestamp(0, tz="dateutil/").tzinfo if time.timezone or time.daylight else None
     if name in _UTC:
         return None
     try:
