@@ -73,6 +73,11 @@ class Case:
                 arguments[name] = math.inf
         return arguments
 
+    def word_rule(self, function):
+        """The multilingual cases record how R cuts Hindi, Chinese and loose accents."""
+        is_multilingual = "multilingual" in self.input.get("file", "")
+        return {"tokens": "r"} if is_multilingual and function == "text_hypergraph" else {}
+
 
 def _results_only(expected):
     if not isinstance(expected, dict):

@@ -44,6 +44,8 @@ COLLATIONS = st.sampled_from(["icu", "C", "da_DK"])
 def assert_same_hypergraph(r, constructor, data, arguments, collation, tables):
     r.run("icuSetCollate(locale = to)", to={"icu": "root", "C": "ASCII"}.get(collation, collation))
     ours = {"from_" if name == "from" else name: value for name, value in arguments.items()}
+    if constructor == "text_hypergraph":
+        ours["tokens"] = "r"
     try:
         in_r.construct(r, constructor, data, arguments)
     except RError as error:

@@ -64,6 +64,7 @@ def replay(case):
 
     if case.function in CONSTRUCTORS:
         arguments["collation"] = case.record.get("collation", "icu")
+        arguments |= case.word_rule(case.function)
     elif case.function == "corpus_dtm":
         data, arguments["collation"] = data.set_index("doc")["text"], "C"
     elif case.function == "hg_agreement":
@@ -92,7 +93,7 @@ def first_argument(case):
         arguments = python_arguments(case, case.input.get("args", {}))
         if "collation" in case.record:
             arguments["collation"] = case.record["collation"]
-        data = getattr(hn, constructor)(data, **arguments)
+        data = getattr(hn, constructor)(data, **arguments, **case.word_rule(constructor))
     return hn.hg_subset(data, **case.input["subset"]) if "subset" in case.input else data
 
 

@@ -99,7 +99,7 @@ def test_demo_shows_a_stable_and_an_unstable_k(command):
         ("stability texts.csv --k 2-8", "write 2:8 or 2,4,6"),
         ("stability texts.csv --k 2:99999999999", "over 100,000 values"),
         ("stability texts.csv --k 2 --n-boot 0", "--n-boot must be"),
-        ("stability texts.csv --k 2 --stop-words fr", "neither en nor a file"),
+        ("stability texts.csv --k 2 --stop-words xx", "neither a language"),
         ("stability texts.csv --k 2 --encoding nonsense", "--encoding"),
         ("cluster texts.csv --k 100", "--k"),
         ("cluster texts.csv --k 2 --actor doc", "--actor and --group"),

@@ -30,7 +30,7 @@ def test_each_step(text, steps, terms):
 def test_every_language_has_a_stemmer(monkeypatch, compiled):
     if not compiled:
         monkeypatch.setattr(snowball, "_has_compiled_stemmers", lambda: False)
-    for code in snowball._LANGUAGES:
+    for code in (*snowball._STEMMED, "porter"):
         assert hn.corpus_dtm(["qq qq"], code).counts.sum() == 2
     # Snowball 3 gives "add" and "universiti".
     assert hn.corpus_dtm(["added university"]).terms == ["ad", "univers"]
@@ -66,7 +66,7 @@ def test_the_call_is_remembered_even_for_a_generator():
     ("arguments", "message"),
     [
         ({"language": "pl"}, "no stemmer"),
-        ({"language": "fr", "stopwords": True}, "Only the English"),
+        ({"language": "ta", "stopwords": True}, "no stop list"),
         ({"stopwords": "the"}, "list of words"),
         ({"digits": "FALSE"}, "True or False"),
     ],

@@ -11,6 +11,7 @@ from scipy import sparse
 from ...runtime.checks import Bools, Ints
 from ...runtime.kernels import hot_kernel, kernel, uint64
 from ...runtime.threads import checkpoint, thread_map, worker_count
+from .letters import N_CODE_POINTS
 
 # A JOINER is part of a word only between two letters. A FULL_STOP is a SPACE that ends a sentence.
 SPACE, LETTER, JOINER, FULL_STOP = range(4)
@@ -62,6 +63,37 @@ def tokenise(
             stops.append(done + batch.stops)
             done += len(batch.codes)
     return Tokens(codes, np.concatenate(offsets), list(known)), np.concatenate(stops)
+
+
+def recut(tokens: Tokens, cut: Callable[[list[str]], list[str]]) -> tuple[Tokens, Ints | None]:
+    """Replace each word that is not ASCII by the words, parted by spaces, that `cut` gives for it.
+
+    Also return the new position of each old token and of the end, or None if nothing changed.
+    """
+    places = [at for at, word in enumerate(tokens.words) if not word.isascii()]
+    before = [tokens.words[at] for at in places]
+    if not places or (after := cut(before)) == before:
+        return tokens, None
+    spelled = tokens.words.copy()
+    for at, words in zip(places, after, strict=True):
+        spelled[at] = words
+    only_spaces_part = np.full(N_CODE_POINTS, LETTER, np.uint8)
+    only_spaces_part[ord(" ")] = SPACE
+    parts, _ = tokenise(spelled, only_spaces_part)
+    moved = np.zeros(len(tokens.codes) + 1, np.int64)
+    np.cumsum(np.diff(parts.offsets)[tokens.codes], out=moved[1:])
+    codes = np.empty(moved[-1], np.int32)
+    _expand(tokens.codes, parts.codes, parts.offsets, codes)
+    return Tokens(codes, moved[tokens.offsets], parts.words), moved
+
+
+@kernel
+def _expand(old: Codes, parts: Codes, offsets: Ints, new: Codes) -> None:
+    filled = 0
+    for code in old:
+        for part in range(offsets[code], offsets[code + 1]):
+            new[filled] = parts[part]
+            filled += 1
 
 
 def _spans(ends: Ints, first: int, stop: int, count: int) -> list[tuple[int, int]]:

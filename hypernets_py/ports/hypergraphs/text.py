@@ -14,8 +14,11 @@ from ...errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
 from ...runtime.checks import choice, flag, limit, listing, number, numeric_matrix, whole
 from ..base.coerce import as_text, is_default_index
 from ..base.collation import check_collation, sort_order
+from ..base.letters import check_word_rule
+from ..base.scripts import normal_form
 from ..base.texts import Corpus, as_corpus
-from ..base.tokens import count_matrix
+from ..base.tokens import count_matrix, word_counts
+from ..temis.matrix import DocumentTermMatrix
 from .knn import knn_hypergraph
 from .passages import sentence_edges, window_edges
 from .stop_words import as_stop_words
@@ -46,17 +49,18 @@ def text_hypergraph(
     sparse: bool | None = None,
     *,
     collation: str = "icu",
+    tokens: str = "unicode",
 ) -> Hypergraph:
     """Build a hypergraph from texts.
 
-    A word is a run of letters and inner apostrophes; digits split words. Documents left without
-    a word are dropped with a warning.
+    A word is a run of letters and inner apostrophes; digits split words. Chinese, Japanese and Thai
+    are cut by dictionary. Documents left without a word are dropped with a warning.
 
     Parameters
     ----------
-    x : DataFrame, Series, dict or sequence of str
+    x : DataFrame, Series, dict, sequence of str or DocumentTermMatrix
         The texts. A dict's keys or a Series' labels are the ids. A table's other columns are
-        kept as metadata.
+        kept as metadata. Counts make a bag, with their terms as they are spelt.
     column, id : str, optional
         A table's text and id columns. Ids default to ``doc_1``, ``doc_2``, ...
     construction : {"bag", "window", "sentence", "knn"}
@@ -67,7 +71,7 @@ def text_hypergraph(
     weight : {"n", "tfidf"}
         The cells of a bag.
     stop_words : collection of str, optional
-        Such as ``stop_words_en()``. They are matched after lower-casing the texts.
+        Such as ``stop_words("de")``. They are matched after lower-casing the texts.
     min_count, max_words, coverage
         Keep the words with this many tokens, at most this many words, and no more than are
         needed to cover this share of the tokens.
@@ -86,6 +90,8 @@ def text_hypergraph(
     collation : str
         R's sort order: "icu", "C" or a locale such as "da_DK". It sets the order of the
         nodes, and so which of them a seed draws.
+    tokens : {"unicode", "r"}
+        "r" cuts words exactly as R does: at combining marks, and never inside a run of letters.
 
     Returns
     -------
@@ -97,7 +103,8 @@ def text_hypergraph(
     >>> list(hg.hyperedges), hg.incidence.toarray().tolist()
     (['more', 'ore', 'rye', 'tin'], [[1.0, 2.0, 0.0, 1.0], [0.0, 1.0, 1.0, 0.0]])
     """
-    stop_words = as_stop_words(stop_words)
+    tokens = check_word_rule(tokens)
+    stop_words = as_stop_words(stop_words, tokens)
     arguments = {name: value for name, value in locals().items() if name != "x"}
     choice("construction", construction, ("bag", "window", "sentence", "knn"))
     choice("nodes", nodes, ("doc", "word"))
@@ -113,6 +120,8 @@ def text_hypergraph(
     )
     window, lowercase = whole("window", window), flag("lowercase", lowercase)
     check_collation(collation)
+    if isinstance(x, DocumentTermMatrix):
+        return _from_counts(Call(text_hypergraph, x, arguments), rules)
     corpus = as_corpus(x, column, id)
     snapshot = (
         x.copy() if isinstance(x, pd.DataFrame) else pd.Series(corpus.texts, corpus.ids, object)
@@ -121,32 +130,67 @@ def text_hypergraph(
     if construction == "knn":
         return _neighbourhoods(corpus, k, embeddings, model, sparse, collation, recipe)
 
-    tokens, openers = split_words(corpus.texts, lowercase)
+    cut, openers = split_words(corpus.texts, lowercase, tokens)
     corpus.texts.clear()  # A copy as large as the corpus.
-    vocabulary = choose_words(tokens, rules, collation)
+    vocabulary = choose_words(cut.words, word_counts(cut), rules, collation)
     order = sort_order(corpus.ids, collation)
-    counts = count_matrix(tokens, vocabulary.columns, len(vocabulary.words), order)
+    counts = count_matrix(cut, vocabulary.columns, len(vocabulary.words), order)
     counts, ids, documents = _drop_empty(counts, order, corpus)
-    words = _word_table(vocabulary, counts, weight)
-    layer = TextLayer(construction, "word", weight, documents, words)
-    if sparse is None:
-        sparse = len(ids) * len(words) >= _SPARSE_FROM_CELLS
-
-    names: Any = words["word"].array
-    edges: Any
+    layer = TextLayer(
+        construction, "word", weight, documents, _word_table(vocabulary, counts, weight)
+    )
+    if construction == "bag":
+        del cut  # As large as the matrix that is about to be made.
+        return _bag(counts, ids, layer, recipe)
     if construction == "window":
         sliding = window_mode == "sliding"
-        incidence, edges = window_edges(tokens, vocabulary, window, sliding, collation)
-    elif construction == "sentence":
-        incidence, edges, table = sentence_edges(tokens, openers, vocabulary, corpus.ids, collation)
-        layer = dataclasses.replace(layer, sentences=table)
+        incidence, edges = window_edges(cut, vocabulary, window, sliding, collation)
     else:
-        del tokens  # As large as the matrix that is about to be made.
-        counts = counts if nodes == "doc" else counts.T.tocsr()
-        names, edges = (ids, names) if nodes == "doc" else (names, ids)
-        incidence = counts if weight == "n" else _times_idf(counts, words["idf"].to_numpy(), nodes)
-        layer = dataclasses.replace(layer, node_kind=nodes, counts=counts)
-    return Hypergraph(incidence, names, edges, sparse, collation, text=layer, recipe=recipe)
+        incidence, edges, table = sentence_edges(cut, openers, vocabulary, corpus.ids, collation)
+        layer = dataclasses.replace(layer, sentences=table)
+    return _assembled(incidence, layer.vocabulary["word"].array, edges, layer, recipe)
+
+
+def _from_counts(recipe: Call, rules: WordFilter) -> Hypergraph:
+    dtm, given = recipe.data, recipe.arguments
+    if given["construction"] != "bag":
+        raise BadInput(
+            f"A DocumentTermMatrix only makes a bag of words; `construction` "
+            f"{given['construction']!r} needs the texts."
+        )
+    if given["column"] is not None or given["id"] is not None:
+        raise BadInput("`column` and `id` apply to a DataFrame; leave them out for counts.")
+    if given["tokens"] == "unicode":  # The terms stay as they are, and the stop words are in NFC.
+        stopped = (term for term in dtm.terms if normal_form(term) in rules.stop_words)
+        rules = rules._replace(stop_words=frozenset(stopped))
+    vocabulary = choose_words(dtm.terms, dtm.counts.sum(axis=0), rules, given["collation"])
+    kept = np.flatnonzero(vocabulary.columns >= 0)
+    order = sort_order(dtm.docs, given["collation"])
+    counts = dtm.counts[order][:, kept[np.argsort(vocabulary.columns[kept])]].astype(float)
+    counts.sort_indices()
+    metadata = pd.DataFrame(index=range(len(order))) if dtm.meta is None else dtm.meta
+    counts, ids, documents = _drop_empty(counts, order, Corpus(dtm.docs, [], metadata))
+    words = _word_table(vocabulary, counts, given["weight"])
+    return _bag(counts, ids, TextLayer("bag", "word", given["weight"], documents, words), recipe)
+
+
+def _bag(counts: csr_array, ids: list[str], layer: TextLayer, recipe: Call) -> Hypergraph:
+    nodes, words = recipe.arguments["nodes"], layer.vocabulary
+    incidence = counts = counts if nodes == "doc" else counts.T.tocsr()
+    if layer.weight == "tfidf":
+        incidence = _times_idf(counts, words["idf"].to_numpy(), nodes)
+    names, edges = (ids, words["word"].array) if nodes == "doc" else (words["word"].array, ids)
+    layer = dataclasses.replace(layer, node_kind=nodes, counts=counts)
+    return _assembled(incidence, names, edges, layer, recipe)
+
+
+def _assembled(
+    incidence: csr_array, nodes: Iterable[str], edges: Iterable[str], layer: TextLayer, recipe: Call
+) -> Hypergraph:
+    sparse, collation = recipe.arguments["sparse"], recipe.arguments["collation"]
+    if sparse is None:
+        sparse = len(layer.documents) * len(layer.vocabulary) >= _SPARSE_FROM_CELLS
+    return Hypergraph(incidence, nodes, edges, sparse, collation, text=layer, recipe=recipe)
 
 
 def _drop_empty(counts: csr_array, order: Any, corpus: Corpus) -> tuple[Any, list[str], Any]:

@@ -1,6 +1,7 @@
 """From texts to the words that a text hypergraph keeps."""
 
 import functools
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,12 @@ from numpy.typing import NDArray
 from ...errors import EmptyCorpus, log
 from ...runtime.checks import Ints
 from ..base.collation import sort_order
-from ..base.letters import is_letter, to_lower
-from ..base.tokens import FULL_STOP, JOINER, Tokens, tokenise, word_counts
+from ..base.letters import WordRule, is_letter, table_of, to_lower
+from ..base.scripts import FULL_STOPS, INVISIBLES, words_in
+from ..base.tokens import FULL_STOP, JOINER, Tokens, recut, tokenise
 
 _COVERAGE_SLACK = 2.0**-26
+_OUTER_APOSTROPHES = re.compile(r"(?<![^ ])'+|(?<!')'++(?![^ ])")
 
 
 class WordFilter(NamedTuple):
@@ -34,27 +37,41 @@ class Vocabulary(NamedTuple):
 
 
 @functools.cache
-def _character_kinds() -> NDArray[np.uint8]:
-    kinds = is_letter().astype(np.uint8)
+def _character_kinds(rule: WordRule) -> NDArray[np.uint8]:
+    kinds = is_letter(rule).astype(np.uint8)
     kinds[ord("'")] = JOINER
     kinds[[ord(mark) for mark in ".!?;"]] = FULL_STOP
+    if rule == "unicode":
+        kinds |= table_of(INVISIBLES)
+        kinds[[ord(mark) for mark in FULL_STOPS]] = FULL_STOP
     return kinds
 
 
-def split_words(texts: list[str], lowercase: bool) -> tuple[Tokens, Ints]:
-    """The runs of letters and inner apostrophes in each text, and those that open a sentence."""
+def split_words(
+    texts: list[str], lowercase: bool, tokens: WordRule = "unicode"
+) -> tuple[Tokens, Ints]:
+    """The words of each text, and the positions of those that follow a full stop."""
 
     def normalise(text: str) -> str:
         return (to_lower(text) if lowercase else text).replace("’", "'")
 
-    return tokenise(texts, _character_kinds(), normalise)
+    def cut(runs: list[str]) -> list[str]:
+        return [
+            _OUTER_APOSTROPHES.sub("", words) if "'" in words else words
+            for words in words_in(runs, lowercase)
+        ]
+
+    runs, openers = tokenise(texts, _character_kinds(tokens), normalise)
+    if tokens == "r":
+        return runs, openers
+    words, moved = recut(runs, cut)
+    return words, openers if moved is None else moved[openers]
 
 
-def choose_words(tokens: Tokens, rules: WordFilter, collation: str) -> Vocabulary:
+def choose_words(words: list[str], counts: Ints, rules: WordFilter, collation: str) -> Vocabulary:
     """Apply the stop list and the length limit, then keep the most frequent words."""
-    counts = word_counts(tokens)
     eligible = np.array(
-        [len(word) >= rules.min_chars and word not in rules.stop_words for word in tokens.words],
+        [len(word) >= rules.min_chars and word not in rules.stop_words for word in words],
         dtype=bool,
     )
     ranked = np.sort(counts[eligible])[::-1]
@@ -75,8 +92,8 @@ def choose_words(tokens: Tokens, rules: WordFilter, collation: str) -> Vocabular
 
     # Only words as frequent as the last one kept need the collation, which is the slow part.
     contenders = np.flatnonzero(eligible & (counts >= ranked[n_kept - 1]))
-    contenders = contenders[sort_order([tokens.words[i] for i in contenders.tolist()], collation)]
+    contenders = contenders[sort_order([words[i] for i in contenders.tolist()], collation)]
     kept = contenders[np.sort(np.argsort(-counts[contenders], kind="stable")[:n_kept])]
     columns = np.full(len(counts), -1)
     columns[kept] = np.arange(n_kept)
-    return Vocabulary([tokens.words[i] for i in kept.tolist()], counts[kept], columns)
+    return Vocabulary([words[i] for i in kept.tolist()], counts[kept], columns)

@@ -13,9 +13,11 @@ from ...analysis.calls import Call
 from ...errors import BadInput, EmptyCorpus, warn
 from ...runtime.checks import flag, listing
 from ..base.collation import check_collation, sorted_names
-from ..base.letters import N_CODE_POINTS, to_lower
+from ..base.languages import iso_stop_words, language_code
+from ..base.letters import N_CODE_POINTS, WordRule, check_word_rule, table_of, to_lower
+from ..base.scripts import INVISIBLES, is_ideograph, normal_form, words_in
 from ..base.texts import as_corpus
-from ..base.tokens import LETTER, SPACE, count_matrix, tokenise
+from ..base.tokens import LETTER, SPACE, Tokens, count_matrix, recut, tokenise
 from .matrix import DocumentTermMatrix
 from .snowball import english_stop_words, stem, stemmer_name
 
@@ -36,18 +38,20 @@ def corpus_dtm(
     column: str | None = None,
     id: str | None = None,
     collation: str = "icu",
+    tokens: str = "unicode",
 ) -> DocumentTermMatrix:
     """Count the terms of each text, as temis does with tm.
 
-    The steps run in the order of the arguments. Words of one character are dropped. Every text
-    gets a row, even if it is missing or no word is left.
+    The steps run in the order of the arguments. Words of one character are dropped, unless it is
+    a Chinese character. Every text gets a row, even if it is missing or no word is left.
 
     Parameters
     ----------
     texts : sequence of str, Series, dict or DataFrame
         The documents. The index of a Series or the keys of a dict name them.
     language : str
-        For stemming: any Snowball language, by name or two-letter code.
+        For stemming and the stop list, by English name or two-letter code. Snowball's languages
+        are stemmed; Chinese, Japanese and Thai need no stemmer.
     lowercase : bool
         Turn capitals into small letters.
     punctuation : bool
@@ -55,13 +59,16 @@ def corpus_dtm(
     digits : bool
         Delete the digits 0 to 9, leaving no gap.
     stopwords : bool or sequence of str
-        Drop the Snowball English stop words, or those given. They are matched before stemming.
+        Drop the stop words of `language`, or those given. They are matched before stemming.
+        The English list is Snowball's, and the others are those of `stop_words`.
     stemming : bool
         Count words with the same stem as one term.
     column, id : str, optional
         For a DataFrame, the columns of texts and of ids. The others are kept as metadata.
     collation : str
         The order of the terms: "icu", "C" or a locale such as "da_DK".
+    tokens : {"unicode", "r"}
+        "r" cuts words exactly as R does: it neither normalises nor segments.
 
     Returns
     -------
@@ -79,16 +86,17 @@ def corpus_dtm(
     steps = {"lowercase": lowercase, "punctuation": punctuation, "digits": digits}
     steps = {name: flag(name, value) for name, value in (steps | {"stemming": stemming}).items()}
     stemmer = stemmer_name(language) if stemming else None
+    steps["stemming"] = stemmer is not None
+    rule = check_word_rule(tokens)
     stop_list = _stop_list(stopwords, language)
+    if rule == "unicode":
+        stop_list = frozenset(map(normal_form, stop_list))
     check_collation(collation)
     ids, strings, meta = as_corpus(texts, column, id)
 
-    kinds = _kinds(strings, punctuation)
-    tokens, _ = tokenise(strings, kinds, to_lower if lowercase else str)
-    words = _without_digits(tokens.words) if digits else tokens.words
-    kept = [
-        at for at, word in enumerate(words) if len(word) >= _SHORTEST_WORD and word not in stop_list
-    ]
+    cut = split_terms(strings, lowercase, punctuation, digits, rule)
+    words = cut.words
+    kept = [at for at, word in enumerate(words) if word and word not in stop_list]
     if not kept:
         raise EmptyCorpus("No text has a word left. Check that these are the texts, and the steps.")
     stems = [words[at] for at in kept]
@@ -101,13 +109,16 @@ def corpus_dtm(
         warn(f"Documents with no text have empty rows: {listing(blank)}.")
 
     arguments: dict[str, Any] = {"language": language, **steps, "collation": collation}
-    arguments["stopwords"] = stopwords if isinstance(stopwords, bool) else sorted(stop_list)
+    arguments["tokens"] = rule
+    # R's lists for other languages are not ours, so the call spells ours out.
+    is_r_list = isinstance(stopwords, bool) and (not stopwords or _is_english(language))
+    arguments["stopwords"] = stopwords if is_r_list else sorted(stop_list)
     if isinstance(texts, pd.DataFrame):
         call = Call(corpus_dtm, texts.copy(), arguments | {"column": column, "id": id})
     else:
         call = Call(corpus_dtm, pd.Series(strings, pd.Index(ids, object), object), arguments)
     return DocumentTermMatrix(
-        count_matrix(tokens, columns, len(terms)),
+        count_matrix(cut, columns, len(terms)),
         ids,
         terms,
         texts=strings,
@@ -117,13 +128,34 @@ def corpus_dtm(
     )
 
 
+def split_terms(
+    texts: list[str], lowercase: bool, punctuation: bool, digits: bool, rule: WordRule
+) -> Tokens:
+    """The words of each text before stemming. One that is too short is left empty."""
+    kinds = _kinds(texts, punctuation)
+    if rule == "unicode":
+        kinds[table_of(INVISIBLES)] = LETTER
+    cut, _ = tokenise(texts, kinds, to_lower if lowercase else str)
+    if rule == "unicode":
+        cut, _ = recut(cut, functools.partial(words_in, lowercase=lowercase))
+    words = [
+        word if len(word) >= _SHORTEST_WORD or (rule == "unicode" and is_ideograph(word)) else ""
+        for word in (_without_digits(cut.words) if digits else cut.words)
+    ]
+    return cut._replace(words=words)
+
+
+def _is_english(language: str) -> bool:
+    return language_code(language) == "en" or language.lower() == "porter"
+
+
 def _stop_list(stopwords: Any, language: str) -> frozenset[str]:
     if isinstance(stopwords, bool | np.bool_):
-        if stopwords and language.lower() not in ("en", "english", "porter"):
-            raise BadInput(
-                f"Only the English stop list is built in; give `stopwords` a list for {language!r}."
-            )
-        return english_stop_words() if stopwords else frozenset()
+        if not stopwords:
+            return frozenset()
+        return (
+            english_stop_words() if _is_english(language) else frozenset(iso_stop_words(language))
+        )
     if isinstance(stopwords, Iterable) and not isinstance(stopwords, str | pd.DataFrame):
         words = list(stopwords)
         if all(isinstance(word, str) for word in words):

@@ -7,26 +7,28 @@ from typing import Any
 
 from ...errors import BadInput
 from ...runtime.checks import listing
+from ..base.languages import LANGUAGES, language_code
 
-_LANGUAGES = {
-    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek",
-    "en": "english", "es": "spanish", "eu": "basque", "fi": "finnish", "fr": "french",
-    "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian",
-    "it": "italian", "lt": "lithuanian", "ne": "nepali", "nl": "dutch", "no": "norwegian",
-    "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian", "sv": "swedish",
-    "ta": "tamil", "tr": "turkish", "yi": "yiddish", "porter": "porter",
-}  # fmt: skip
+_STEMMED = (
+    "ar", "ca", "da", "de", "el", "en", "es", "eu", "fi", "fr", "ga", "hi", "hu", "hy",
+    "id", "it", "lt", "ne", "nl", "no", "pt", "ro", "ru", "sr", "sv", "ta", "tr", "yi",
+)  # fmt: skip
+# Their words take no endings, or the segmenter has already cut those off.
+_NEED_NO_STEMMER = ("ja", "km", "lo", "my", "th", "vi", "zh")
 
 
-def stemmer_name(language: str) -> str:
-    """Snowball's name for a language that is given by name or by its two-letter code."""
-    name = _LANGUAGES.get(language.lower(), language.lower())
-    if name not in _LANGUAGES.values():
+def stemmer_name(language: str) -> str | None:
+    """Snowball's name for a language that is given by name or code; None if it needs no stemmer."""
+    if language.lower() == "porter":
+        return "porter"
+    if (code := language_code(language)) in _NEED_NO_STEMMER:
+        return None
+    if code is None or code not in _STEMMED:
         raise BadInput(
             f"There is no stemmer for the `language` {language!r}. Give `stemming=False`, "
-            f"or one of {listing(_LANGUAGES, 40)}."
+            f"or one of {listing([*_STEMMED, 'porter'], 40)}."
         )
-    return name
+    return LANGUAGES[code]
 
 
 def stem(words: list[str], name: str) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 from ....errors import BadInput
 from ....runtime.checks import as_list, flag, limit, number, whole
 from ...base.arguments import refuse_unported
+from ...base.letters import check_word_rule
 from ...base.texts import as_corpus
 from ..stop_words import as_stop_words
 from . import cleaning_rules as rules
@@ -28,6 +29,8 @@ def clean_text(
     stop_words: Iterable[str] | None = None,
     min_chars: int = 0,
     min_content: float = 0,
+    *,
+    tokens: str = "unicode",
     **unported: Any,
 ) -> Any:
     """Strip markup, addresses, copyright notices, citations and numbers from texts.
@@ -62,6 +65,8 @@ def clean_text(
         Drop shorter words.
     min_content : float
         Empty a text if letters are under this share of its visible characters.
+    tokens : {"unicode", "r"}
+        What a letter and a word are, as in `text_hypergraph`.
 
     Returns
     -------
@@ -75,7 +80,8 @@ def clean_text(
     """
     refuse_unported("clean_text", unported)
     longest_notice = limit("copyright_max", copyright_max, 0)
-    stop_words, min_chars = as_stop_words(stop_words) or [], whole("min_chars", min_chars, 0)
+    rule = check_word_rule(tokens)
+    stop_words, min_chars = as_stop_words(stop_words, rule) or [], whole("min_chars", min_chars, 0)
     min_content = number("min_content", min_content, 0, 1)
     patterns = [] if remove is None else as_list(remove)
     steps: list[tuple[bool, rules.Step]] = [
@@ -85,9 +91,9 @@ def clean_text(
         (flag("copyright", copyright), partial(rules.drop_copyright, longest_notice)),
         (flag("citations", citations), rules.drop_citations),
         *((True, _remover(pattern)) for pattern in patterns),
-        (min_content > 0, partial(rules.require_content, min_content)),
-        (flag("numbers", numbers), rules.drop_numbers),
-        (bool(stop_words) or min_chars > 1, rules.word_filter(stop_words, min_chars)),
+        (min_content > 0, partial(rules.require_content, min_content, rule)),
+        (flag("numbers", numbers), partial(rules.drop_numbers, rule)),
+        (bool(stop_words) or min_chars > 1, rules.word_filter(stop_words, min_chars, rule)),
         (True, rules.tidy),
     ]
     # A Series' labels are only carried along here, so they need not be fit to be ids.

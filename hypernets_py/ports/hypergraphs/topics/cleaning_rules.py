@@ -12,7 +12,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...base.letters import is_letter, letter_ranges, to_lower
+from ...base.letters import WordRule, character_class, is_letter, letter_ranges, to_lower
+from ...base.scripts import INVISIBLES, normal_form, words_in
 
 Step = Callable[[str], str]
 
@@ -118,33 +119,41 @@ def drop_citations(text: str) -> str:
     return _DOTTED_NUMBER.sub(" ", text) if _PERIOD_AND_DIGIT.search(text) else text
 
 
-def require_content(least: float, text: str) -> str:
+def require_content(least: float, rule: WordRule, text: str) -> str:
     """Empty a text in which letters are under this share of the visible characters."""
-    kinds = text.encode("ascii", "replace").translate(_ASCII_KINDS)
-    n_letters, n_visible = kinds.count(b"a"), len(text) - kinds.count(b" ")
+    spelled = text if rule == "r" else normal_form(text)
+    kinds = spelled.encode("ascii", "replace").translate(_ASCII_KINDS)
+    n_letters, n_visible = kinds.count(b"a"), len(spelled) - kinds.count(b" ")
     if not text.isascii():
-        code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        n_letters = int(is_letter()[code_points].sum())
+        code_points = np.frombuffer(spelled.encode("utf-32-le", "surrogatepass"), np.uint32)
+        n_letters = int(is_letter(rule)[code_points].sum())
     return text if n_visible and n_letters / n_visible >= least else ""
 
 
-def drop_numbers(text: str) -> str:
+def drop_numbers(rule: WordRule, text: str) -> str:
     has_digit = any(map(text.__contains__, "0123456789"))
-    return _NUMBER.sub(_unless_in_word, text) if has_digit else text
+    return _NUMBER.sub(functools.partial(_unless_in_word, rule), text) if has_digit else text
 
 
-def word_filter(stop_words: list[str], min_chars: int) -> Step:
+def word_filter(stop_words: list[str], min_chars: int, rule: WordRule) -> Step:
     """The step that drops stop words in any case, and short words."""
     stops = frozenset(map(to_lower, stop_words))
 
     def kept(word: str) -> str:
         return "" if len(word) < min_chars or to_lower(word) in stops else word
 
+    def kept_of_run(found: re.Match[str]) -> str:
+        run = found[0]
+        if rule == "r" or run.isascii():
+            return kept(run) or " "
+        words = words_in([run])[0].split()
+        return run if all(map(kept, words)) else " ".join(filter(kept, words)) or " "
+
     @functools.cache  # The pieces between spaces repeat, so few reach the pattern.
     def filtered(piece: str) -> str:
         if piece.isascii() and piece.isalpha():
             return kept(piece)
-        return _word_pattern().sub(lambda word: kept(word[0]) or " ", piece).strip(" ")
+        return _word_pattern(rule).sub(kept_of_run, piece).strip(" ")
 
     def drop_words(text: str) -> str:
         text = " ".join(filter(None, map(filtered, text.split(" "))))
@@ -183,9 +192,9 @@ def _referenced(reference: re.Match[str]) -> str:
     return chr(code) if is_character else reference[0]
 
 
-def _unless_in_word(number: re.Match[str]) -> str:
+def _unless_in_word(rule: WordRule, number: re.Match[str]) -> str:
     """A space; or the number itself if it touches a letter, as in "covid-19" or "1,250kg"."""
-    text, (start, end), letters = number.string, number.span(), is_letter()
+    text, (start, end), letters = number.string, number.span(), is_letter(rule)
     if start > 0 and letters[ord(text[start - 1])]:
         return number[0]
     if end < len(text) and letters[ord(text[end])]:
@@ -194,6 +203,6 @@ def _unless_in_word(number: re.Match[str]) -> str:
 
 
 @functools.cache
-def _word_pattern() -> re.Pattern[str]:
-    letters = "".join(f"{chr(first)}-{chr(last)}" for first, last in letter_ranges())
-    return re.compile(f"['{letters}]+")
+def _word_pattern(rule: WordRule) -> re.Pattern[str]:
+    ranges = letter_ranges(rule) + (INVISIBLES if rule == "unicode" else ())
+    return re.compile(f"['{character_class(ranges)}]+")
