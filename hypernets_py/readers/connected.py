@@ -81,6 +81,21 @@ def connected_hypergraph(
     return hg, set_aside
 
 
+def implied_edge_weights(hg: Hypergraph) -> pd.Series | None:
+    """The `edge_weights` that make the weights of an edge list count; None for other hypergraphs.
+
+    Both ends of an edge carry its weight, so it cancels out of either Laplacian.
+    """
+    call = hg.recipe
+    if call is None or call.function is not group_hypergraph:
+        return None
+    if call.arguments["from_"] is None or call.arguments["weight"] is None:
+        return None
+    weights = call.data[call.arguments["weight"]].to_numpy(float, na_value=np.nan)
+    rows = [int(edge.removeprefix("e")) - 1 for edge in hg.hyperedges]
+    return pd.Series(weights[rows], hg.hyperedges)
+
+
 def count_distinct(hg: Hypergraph) -> int:
     """How many nodes are left when copies count once."""
     return len(np.unique(hg.incidence @ np.random.default_rng(0).random(len(hg.hyperedges))))

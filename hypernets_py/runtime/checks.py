@@ -4,6 +4,7 @@ import difflib
 import itertools
 import math
 import numbers
+import sys
 from collections.abc import Collection, Hashable, Iterable
 from typing import Any
 
@@ -29,6 +30,28 @@ def as_list(value: Any) -> list[Any]:
     if isinstance(value, np.ndarray):
         return value.ravel().tolist()
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def as_pandas(value: Any) -> Any:
+    """A polars frame or series as its pandas twin, and anything else as it is."""
+    polars = sys.modules.get("polars")
+    if polars is None:
+        return value
+    if isinstance(value, polars.DataFrame | polars.LazyFrame):
+        return pd.DataFrame({column.name: as_pandas(column) for column in value.lazy().collect()})
+    if not isinstance(value, polars.Series):
+        return value
+    # Its own to_pandas needs pyarrow, and rounds long ids to floats if one is missing.
+    if value.dtype.is_float() or (value.dtype.is_integer() and not value.has_nulls()):
+        return pd.Series(value.to_numpy(writable=True), name=value.name or None)
+    dtype: Any = "Int64" if value.dtype.is_integer() else None
+    if value.dtype == polars.Enum:
+        dtype = pd.CategoricalDtype(value.dtype.categories.to_list())
+    elif value.dtype == polars.Categorical:
+        dtype = "category"
+    elif value.dtype.is_decimal():
+        dtype = float
+    return pd.Series(value.to_list(), dtype=dtype, name=value.name or None)
 
 
 def choice(name: str, value: Any, allowed: Collection[str]) -> str:
@@ -114,6 +137,7 @@ def unique_names(what: str, names: Collection[Any]) -> None:
 
 def numeric_matrix(name: str, data: Any, allow_missing: bool = False) -> Floats:
     """Return a table, matrix or vector as C-ordered float rows, naming any cell that is unfit."""
+    data = as_pandas(data)
     if isinstance(data, np.ndarray) and data.dtype.kind in "biuf" and data.ndim in (1, 2):
         table, values = None, data[:, None] if data.ndim == 1 else data
         if hasattr(values, "mask"):

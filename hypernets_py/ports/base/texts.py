@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ...errors import BadInput
-from ...runtime.checks import as_list, column_of, listing, unique_names
+from ...runtime.checks import as_list, as_pandas, column_of, listing, unique_names
 from .coerce import as_text, is_row_numbers
 
 
@@ -20,6 +20,7 @@ class Corpus(NamedTuple):
 
 def as_corpus(x: Any, column: Any = None, id: Any = None) -> Corpus:
     """Check and unpack `x`. Ids default to ``doc_1``, ``doc_2``, ..."""
+    x = as_pandas(x)
     names: Any = None
     metadata = None
     if isinstance(x, pd.DataFrame):
