@@ -12,7 +12,6 @@ from scipy import sparse
 
 import hypernets_py as hn
 from hypernets_py.ports.temis import snowball
-from hypernets_py.ports.temis.cells import Cells
 from hypernets_py.ports.temis.tree import document_distances
 from hypernets_py.ports.word_rules import cuts_as_r
 from parity.compare import assert_same
@@ -151,7 +150,7 @@ def test_correspondence_analysis(reference, corpus, ca_dims):
     r, counts = reference("temis"), corpus[0]
     counts = counts.loc[counts.any(axis=1), counts.any(axis=0)]
     with warnings.catch_warnings(record=True, action="always") as tied_axes:
-        distances = document_distances(Cells.of(sparse.csr_array(counts.to_numpy())), ca_dims)
+        distances = document_distances(sparse.csr_array(counts.to_numpy()), ca_dims)
     assume(not tied_axes)
     code = """fit <- ca::ca(as.matrix(counts))
         as.vector(dist(sweep(fit$rowcoord, 2, fit$sv, "*")[, seq_len(ca_dims)]))"""

@@ -12,7 +12,6 @@ from scipy import sparse
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult, MissingLabels
 from hypernets_py.ports.temis import correspondence
-from hypernets_py.ports.temis.cells import Cells
 
 
 def random_counts(n_docs, n_terms):
@@ -51,7 +50,7 @@ def test_coordinates_are_those_of_the_svd(monkeypatch, shape, largest_dense):
     expected = np.outer(shares.sum(axis=1), shares.sum(axis=0))
     u, values, _ = np.linalg.svd((shares - expected) / np.sqrt(expected))
     wanted = u[:, :3] * values[:3] / np.sqrt(shares.sum(axis=1))[:, None]
-    found = correspondence.principal_coordinates(Cells.of(sparse.csr_array(counts)), 3)
+    found = correspondence.principal_coordinates(sparse.csr_array(counts), 3)
     assert_allclose(found * np.sign(found[0] * wanted[0]), wanted, atol=1e-11)
 
 

@@ -5,76 +5,84 @@ be skipped; but the rest may not be regrouped, which rules out a matrix product.
 """
 
 import functools
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import kernel
 from ...runtime.threads import thread_map
 from ..base.metrics import row_start
-from .cells import Cells
+from .counts import cell_rows, totals
 
 _TILE = 1024  # The cells of this many documents stay in the second-level cache.
 _ROWS_PER_TASK = 128
 
+# The starts, indices and values of a compressed table.
+_Rows = tuple[Ints, Ints, Floats]
+_Tile = tuple[Ints, NDArray[np.uint16], Floats]
 
-def chi_squared_points(counts: Cells, term_totals: Floats) -> Cells:
-    """Each row's profile, scaled so that Euclidean distances are chi-squared distances."""
+
+def chi_squared_points(counts: csr_array, term_totals: Floats) -> csr_array:
+    """Each row's profile, scaled so that Euclidean distances are chi-squared distances.
+
+    A count n(i, j) becomes n(i, j) / n(i) / √(n(j) / n), with the totals of its row, of its term
+    and of all terms.
+    """
     with np.errstate(divide="ignore", invalid="ignore"):  # Empty rows and columns have no cells.
-        by_row, by_term = 1 / counts.row_totals(), 1 / np.sqrt(term_totals / term_totals.sum())
-    return counts._replace(values=counts.values * by_row[counts.rows()] * by_term[counts.columns])
+        by_row, by_term = 1 / totals(counts, axis=1), 1 / np.sqrt(term_totals / term_totals.sum())
+    values = counts.data * by_row[cell_rows(counts)] * by_term[counts.indices]
+    return csr_array((values, counts.indices, counts.indptr), counts.shape)
 
 
-def fill_distances(points: Cells, out: Floats, n_jobs: int | None = None) -> Floats:
+def fill_distances(points: csr_array, out: Floats, n_jobs: int | None = None) -> Floats:
     """Write the condensed distances between the rows of `points` to `out`, and return it."""
     _in_tiles(points, points, True, out, n_jobs)
     return out
 
 
-def squared_distances(points: Cells, others: Cells) -> Floats:
+def squared_distances(points: csr_array, others: csr_array) -> Floats:
     """The squared distance from each row of `points` to each row of `others`."""
-    out = np.empty((points.n_rows, others.n_rows))
+    out = np.empty((points.shape[0], others.shape[0]))
     _in_tiles(points, others, False, out.reshape(-1), None)
     return out
 
 
 def _in_tiles(
-    points: Cells, others: Cells, condensed: bool, out: Floats, n_jobs: int | None
+    points: csr_array, others: csr_array, condensed: bool, out: Floats, n_jobs: int | None
 ) -> None:
-    def fill(low: int, high: int, tile: tuple[Any, Any, Any], first: int) -> None:
-        stop = min(first + _ROWS_PER_TASK, high - 1 if condensed else points.n_rows)
-        _fill(*points[:3], first, stop, *tile, low, high, others.n_rows, condensed, out)
+    n_rows, n_others = points.shape[0], others.shape[0]
+    rows = points.indptr.astype(np.int64), points.indices.astype(np.int64), points.data
 
-    for low in range(0, others.n_rows, _TILE):
-        high = min(low + _TILE, others.n_rows)
-        starts, rows, values, _ = others.transposed(low, high)
-        task = functools.partial(fill, low, high, (starts, rows.astype(np.uint16), values))
-        thread_map(task, range(0, high if condensed else points.n_rows, _ROWS_PER_TASK), n_jobs)
+    def fill(low: int, high: int, tile: _Tile, first: int) -> None:
+        stop = min(first + _ROWS_PER_TASK, high - 1 if condensed else n_rows)
+        _fill(rows, (first, stop), tile, (low, high, n_others), condensed, out)
+
+    for low in range(0, n_others, _TILE):
+        high = min(low + _TILE, n_others)
+        by_term = others[low:high].tocsc()
+        tile = by_term.indptr.astype(np.int64), by_term.indices.astype(np.uint16), by_term.data
+        firsts = range(0, high if condensed else n_rows, _ROWS_PER_TASK)
+        thread_map(functools.partial(fill, low, high, tile), firsts, n_jobs)
 
 
 @kernel
 def _fill(
-    starts: Ints,
-    terms: Ints,
-    values: Floats,
-    first: int,
-    stop: int,
-    tile_starts: Ints,
-    tile_rows: NDArray[np.uint16],
-    tile_values: Floats,
-    low: int,
-    high: int,
-    n_others: int,
+    points: _Rows,
+    span: tuple[int, int],
+    tile: _Tile,
+    tile_span: tuple[int, int, int],
     condensed: bool,
     out: Floats,
 ) -> None:
     """Set rows `first` to `stop` against the other rows `low` to `high`, given term by term."""
-    totals, shared = np.empty(high - low), np.empty(high - low)
+    (starts, terms, values), (first, stop) = points, span
+    (tile_starts, tile_rows, tile_values), (low, high, n_others) = tile, tile_span
+    sums, shared = np.empty(high - low), np.empty(high - low)
     for row in range(first, stop):
-        for j in range(totals.size):
-            totals[j] = 0.0
+        for j in range(sums.size):
+            sums[j] = 0.0
         done = 0
         for at in range(starts[row], starts[row + 1] + 1):
             # First the terms before this row's next, which only the others have.
@@ -82,63 +90,36 @@ def _fill(
             begin = tile_starts[terms[at]] if is_term else tile_starts[-1]
             rows, theirs = tile_rows[done:begin], tile_values[done:begin]
             for j in range(rows.size):
-                totals[rows[j]] += theirs[j] * theirs[j]
+                sums[rows[j]] += theirs[j] * theirs[j]
             if is_term:
                 own, done = values[at], tile_starts[terms[at] + 1]
                 rows, theirs = tile_rows[begin:done], tile_values[begin:done]
                 for j in range(rows.size):
-                    shared[j] = totals[rows[j]] + (own - theirs[j]) * (own - theirs[j])
-                for j in range(totals.size):
-                    totals[j] += own * own
+                    shared[j] = sums[rows[j]] + (own - theirs[j]) * (own - theirs[j])
+                for j in range(sums.size):
+                    sums[j] += own * own
                 for j in range(rows.size):
-                    totals[rows[j]] = shared[j]
+                    sums[rows[j]] = shared[j]
         if condensed:
             base = row_start(n_others, row) + low - row - 1
-            for j in range(max(0, row + 1 - low), totals.size):
-                out[base + j] = np.sqrt(totals[j])
+            for j in range(max(0, row + 1 - low), sums.size):
+                out[base + j] = np.sqrt(sums[j])
         else:
-            for j in range(totals.size):
-                out[row * n_others + low + j] = totals[j]
+            for j in range(sums.size):
+                out[row * n_others + low + j] = sums[j]
 
 
-def distances_to_centroids(counts: Cells, groups: Ints, pooled: Cells) -> Floats:
-    """Each row's squared chi-squared distance to the `pooled` profile of its group.
+def distances_to_centroids(counts: csr_array, groups: Ints, by_group: csr_array) -> Floats:
+    """Each row's squared chi-squared distance to the profile of its row of `by_group`.
 
     It is NaN for a row that is empty or in group -1.
     """
-    term_totals = counts.column_totals()
-    points, centroids = (chi_squared_points(table, term_totals) for table in (counts, pooled))
-    out = np.full(counts.n_rows, np.nan)
-    order = np.argsort(groups, kind="stable")
-    _to_centroids(*points, *centroids[:3], groups, order[groups[order] >= 0], out)
-    return out
-
-
-@kernel
-def _to_centroids(
-    starts: Ints,
-    terms: Ints,
-    values: Floats,
-    n_terms: int,
-    centroid_starts: Ints,
-    centroid_terms: Ints,
-    centroid_values: Floats,
-    groups: Ints,
-    order: Ints,
-    out: Floats,
-) -> None:
-    centroid, current, norm = np.zeros(n_terms), -1, 0.0
-    for row in order:
-        if groups[row] != current:
-            # What an earlier group left behind is never read: a row's terms are its group's.
-            current, norm = groups[row], 0.0
-            for at in range(centroid_starts[current], centroid_starts[current + 1]):
-                centroid[centroid_terms[at]] = centroid_values[at]
-                norm += centroid_values[at] * centroid_values[at]
-        gaps = covered = 0.0
-        for at in range(starts[row], starts[row + 1]):
-            centre = centroid[terms[at]]
-            gaps += (values[at] - centre) * (values[at] - centre)
-            covered += centre * centre
-        if starts[row] < starts[row + 1]:
-            out[row] = gaps + (norm - covered)
+    term_totals = totals(counts, axis=0)
+    points, centroids = (chi_squared_points(table, term_totals) for table in (counts, by_group))
+    rows, n_rows = cell_rows(points), len(groups)
+    centres = centroids[groups[rows], points.indices] if points.nnz else points.data
+    gaps = np.bincount(rows, (points.data - centres) ** 2, n_rows)
+    # Each term that a row lacks adds the square of the centroid's value.
+    norms = np.bincount(cell_rows(centroids), centroids.data**2, by_group.shape[0])
+    lacked = norms[groups] - np.bincount(rows, centres**2, n_rows)
+    return np.where((groups >= 0) & (np.diff(points.indptr) > 0), gaps + lacked, np.nan)

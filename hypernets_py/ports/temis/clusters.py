@@ -10,8 +10,8 @@ from ...errors import BadInput, warn
 from ...runtime.checks import Floats, Ints, limit, listing, number, whole
 from ..base.collation import natural_order
 from ..base.cuts import branches
-from .cells import Cells
 from .chi_squared import distances_to_centroids
+from .counts import pooled
 from .description import ClusterDescription
 from .groups import Grouping, aligned, grouping
 from .matrix import DocumentTermMatrix, as_dtm
@@ -152,8 +152,7 @@ def _describe(
     meta = _metadata(dtm, options["meta"])
 
     codes, names, levels = groups
-    counts = Cells.of(dtm.counts)
-    pooled = counts.pooled(codes, len(names))
+    by_group = pooled(dtm.counts, codes, len(names))
     sizes = np.bincount(codes[codes >= 0], minlength=len(names))
     summary = {
         "cluster": levels,
@@ -163,9 +162,11 @@ def _describe(
 
     terms = documents = variables = None
     if n_terms != 0:
-        terms = term_table(pooled, names, dtm.terms, Selection(p, n_terms, None, min_occ))
+        terms = term_table(by_group, names, dtm.terms, Selection(p, n_terms, None, min_occ))
     if n_docs != 0:
-        documents = _typical(dtm, groups, distances_to_centroids(counts, codes, pooled), n_docs)
+        documents = _typical(
+            dtm, groups, distances_to_centroids(dtm.counts, codes, by_group), n_docs
+        )
     if meta.shape[1]:
         variables = cross_table(meta, codes, levels, dtm.collation)
 

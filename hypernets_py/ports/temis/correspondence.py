@@ -2,30 +2,36 @@
 
 import numpy as np
 from scipy import linalg, sparse
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ...errors import ArbitraryResult, warn
 from ...runtime.blas import single_threaded_blas
 from ...runtime.checks import Floats
 from ...runtime.memory import require_memory
-from .cells import Cells
 from .chi_squared import chi_squared_points
+from .counts import totals
 
 _LARGEST_DENSE = 1000  # Past this size, Lanczos iteration is quicker for a few axes.
 _TIED = 1e-9
 
 
-def principal_coordinates(counts: Cells, n_axes: int) -> Floats:
-    """The rows' first `n_axes` coordinates, up to sign. No row or column may be empty."""
-    term_totals = counts.column_totals()
+def principal_coordinates(counts: csr_array, n_axes: int) -> Floats:
+    """The rows' first `n_axes` coordinates, up to sign. No row or column may be empty.
+
+    With P the counts over their total, and r and c its row and column sums, the axes V are the
+    right singular vectors of diag(r)^-½ (P - rcᵀ) diag(c)^-½. The coordinates are
+    (diag(r)^-1 P - 1cᵀ) diag(c)^-½ V.
+    """
+    term_totals = totals(counts, axis=0)
     total = term_totals.sum()
-    row_roots, term_roots = np.sqrt(counts.row_totals() / total), np.sqrt(term_totals / total)
-    points = chi_squared_points(counts, term_totals).to_scipy()
+    row_roots, term_roots = np.sqrt(totals(counts, axis=1) / total), np.sqrt(term_totals / total)
+    points = chi_squared_points(counts, term_totals)
     # The standardised residuals are `scaled` minus the outer product of the two roots.
     scaled = sparse.diags_array(row_roots) @ points
 
     with single_threaded_blas():
-        if counts.n_columns <= counts.n_rows:
+        if counts.shape[1] <= counts.shape[0]:
             inertias, axes = _leading_axes(scaled, term_roots, n_axes + 1)
             axes = axes[:, :n_axes]
         else:
@@ -44,7 +50,7 @@ def principal_coordinates(counts: Cells, n_axes: int) -> Floats:
     return coordinates
 
 
-def _leading_axes(scaled: sparse.csr_array, trivial: Floats, count: int) -> tuple[Floats, Floats]:
+def _leading_axes(scaled: csr_array, trivial: Floats, count: int) -> tuple[Floats, Floats]:
     """The leading eigenpairs of the residuals' cross-product, largest first."""
     size = len(trivial)
     if size <= _LARGEST_DENSE or count > size // 10:

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ...runtime.memory import require_memory
 from ..base.metrics import to_square
-from .cells import Cells
 from .chi_squared import chi_squared_points, fill_distances, squared_distances
+from .counts import pooled, totals
 from .groups import grouping
 from .matrix import as_dtm
 
@@ -41,12 +42,12 @@ def corpus_dissimilarity(dtm: Any, x: Any = None, y: Any = None) -> pd.DataFrame
     b  0.75  0.00
     """
     dtm = as_dtm(dtm)
-    counts = Cells.of(dtm.counts)
-    term_totals = counts.column_totals()
+    counts = dtm.counts
+    term_totals = totals(counts, axis=0)
 
-    def profiles(variable: Any, argument: str) -> tuple[list[str], Cells]:
+    def profiles(variable: Any, argument: str) -> tuple[list[str], csr_array]:
         codes, names, _ = grouping(dtm, variable, argument)
-        return names, chi_squared_points(counts.pooled(codes, len(names)), term_totals)
+        return names, chi_squared_points(pooled(counts, codes, len(names)), term_totals)
 
     rows, points = profiles(x, "x")
     columns, others = (rows, points) if y is None else profiles(y, "y")
@@ -60,5 +61,5 @@ def corpus_dissimilarity(dtm: Any, x: Any = None, y: Any = None) -> pd.DataFrame
         values = to_square(fill_distances(points, np.empty(n * (n - 1) // 2)), n)
     else:
         values = squared_distances(points, others)
-    values[np.diff(points.starts) == 0] = values[:, np.diff(others.starts) == 0] = np.nan
+    values[np.diff(points.indptr) == 0] = values[:, np.diff(others.indptr) == 0] = np.nan
     return pd.DataFrame(values, index=rows, columns=columns, copy=False)

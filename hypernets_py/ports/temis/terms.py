@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, limit, number
 from ...runtime.kernels import kernel
 from ...runtime.memory import require_memory
-from .cells import Cells, frequent_terms
+from .counts import cell_rows, frequent_terms, pooled, totals
 from .groups import grouping
 from .hypergeometric import log_tails
 from .matrix import as_dtm
@@ -90,19 +91,19 @@ def specific_terms(
         raise BadInput(
             f"Specific terms need at least 2 groups, and `variable` gives {len(groups.names)}."
         )
-    counts = Cells.of(dtm.counts)
+    counts = dtm.counts
     if variable is not None:
-        counts = counts.pooled(groups.codes, len(groups.names))
+        counts = pooled(counts, groups.codes, len(groups.names))
     return term_table(counts, groups.names, dtm.terms, selection)
 
 
 def term_table(
-    counts: Cells, groups: list[str], terms: list[str], selection: Selection
+    counts: csr_array, groups: list[str], terms: list[str], selection: Selection
 ) -> pd.DataFrame:
     """The table of `specific_terms`, from the counts of each group."""
     from scipy.special import ndtri_exp
 
-    group_totals, term_totals = counts.row_totals(), counts.column_totals()
+    group_totals, term_totals = totals(counts, axis=1), totals(counts, axis=0)
     total = float(group_totals.sum())
     group, term, x = _candidates(counts, group_totals, term_totals, selection)
     log_tail = log_tails(x, group_totals[group], term_totals[term], total)
@@ -133,7 +134,7 @@ def term_table(
 
 
 def _candidates(
-    counts: Cells, group_totals: Floats, term_totals: Floats, selection: Selection
+    counts: csr_array, group_totals: Floats, term_totals: Floats, selection: Selection
 ) -> tuple[Ints, Ints, Floats]:
     """The group, term and count of each cell that might be listed, in the table's order.
 
@@ -148,30 +149,27 @@ def _candidates(
     # P(absent) ≥ 1 - nc/N, so a term with a total below (1 - p)N/n cannot reach p.
     least = np.floor((1 - selection.p) * group_totals.sum() / np.maximum(group_totals, 1))
     depths = (-term_totals[by_frequency]).searchsorted(-least, "right") * (group_totals > 0)
-    most = min(selection.n_max or counts.n_columns, counts.n_columns)
+    most = min(selection.n_max or counts.shape[1], counts.shape[1])
     room = int(np.minimum(depths, most).sum())
     require_memory(room * _BYTES_PER_CANDIDATE, "The table of terms", "Lower `n_max` or `p`.")
-    absent = _absent(*counts, by_frequency, depths, most, room)
+    layout = counts.indptr.astype(np.int64), counts.indices.astype(np.int64), counts.shape[1]
+    absent = _absent(layout, by_frequency, depths, most, room)
 
-    filled = eligible[counts.columns]
-    places = np.concatenate([(counts.rows() * counts.n_columns + counts.columns)[filled], absent])
-    values = np.concatenate([counts.values[filled], np.zeros(len(absent))])
+    filled = eligible[counts.indices]
+    places = np.concatenate(
+        [(cell_rows(counts) * counts.shape[1] + counts.indices)[filled], absent]
+    )
+    values = np.concatenate([counts.data[filled], np.zeros(len(absent))])
     order = np.argsort(places, kind="stable")
-    return *np.divmod(places[order], counts.n_columns), values[order]
+    return *np.divmod(places[order], counts.shape[1]), values[order]
 
 
 @kernel
 def _absent(
-    starts: Ints,
-    columns: Ints,
-    values: Floats,
-    n_columns: int,
-    by_frequency: Ints,
-    depths: Ints,
-    most: int,
-    room: int,
+    layout: tuple[Ints, Ints, int], by_frequency: Ints, depths: Ints, most: int, room: int
 ) -> Ints:
     """Flat positions of up to `most` empty cells a row, among `by_frequency[:depths[row]]`."""
+    starts, columns, n_columns = layout
     places, used = np.empty(room, np.int64), 0
     last_row = np.zeros(n_columns, np.int64)
     for row in range(depths.size):

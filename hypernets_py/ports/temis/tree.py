@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
 from ...errors import ArbitraryResult, BadInput, log, warn
@@ -15,8 +16,8 @@ from ..base.agglomerate import agglomerate
 from ..base.cuts import leaf_order
 from ..base.hclust import Hclust
 from ..base.metrics import empty_distances, pair_distances, require_distances
-from .cells import Cells, frequent_terms
 from .chi_squared import chi_squared_points, fill_distances
+from .counts import frequent_terms, totals
 from .matrix import DocumentTermMatrix, as_dtm
 from .ties import TOLERANCE
 
@@ -61,7 +62,7 @@ class CorpusTree(Hclust):
 class Filtered(NamedTuple):
     """A table without its sparse terms and the documents that they leave empty."""
 
-    counts: Cells
+    counts: csr_array
     kept_docs: Bools
     kept_terms: Bools
 
@@ -109,8 +110,8 @@ def corpus_clust(
     if sparsity is None:
         sparsity = (100 - math.ceil(100 / len(dtm.docs))) / 100
     sparsity = number("sparsity", sparsity, 0, 1, "(]")
-    counts, kept_docs, kept_terms = filter_table(Cells.of(dtm.counts), sparsity)
-    if counts.n_rows < 2:
+    counts, kept_docs, kept_terms = filter_table(dtm.counts, sparsity)
+    if counts.shape[0] < 2:
         raise BadInput(
             f"At a `sparsity` of {sparsity:g}, fewer than 2 documents have a term left. "
             + (
@@ -120,18 +121,18 @@ def corpus_clust(
             )
         )
     if ca_dims is not None:
-        most = min(counts.n_rows, counts.n_columns) - 1
+        most = min(counts.shape) - 1
         if (ca_dims := whole("ca_dims", ca_dims)) > most:
             raise BadInput(
-                f"`ca_dims` is {ca_dims}, but {counts.n_rows:,} documents and "
-                f"{counts.n_columns:,} terms have only {most:,} axes; lower it or raise `sparsity`."
+                f"`ca_dims` is {ca_dims}, but {counts.shape[0]:,} documents and "
+                f"{counts.shape[1]:,} terms have only {most:,} axes; lower it or raise `sparsity`."
             )
 
     distances = document_distances(counts, ca_dims, n_jobs)
     # Chi-squared distances are R's to the last bit. Those on axes are not, so their ties matter.
-    rivals = None if ca_dims is None else np.empty(counts.n_rows - 1)
+    rivals = None if ca_dims is None else np.empty(counts.shape[0] - 1)
     merge, height = agglomerate(
-        distances, counts.n_rows, "ward.D", overwrite=True, n_jobs=n_jobs, rivals=rivals
+        distances, counts.shape[0], "ward.D", overwrite=True, n_jobs=n_jobs, rivals=rivals
     )
     if rivals is not None:
         _warn_if_merges_tie(height, rivals)
@@ -172,20 +173,20 @@ def _warn_if_merges_tie(height: Floats, rivals: Floats) -> None:
     warn(f"{message} Without `ca_dims`, ties are broken as in R.", ArbitraryResult)
 
 
-def filter_table(counts: Cells, sparsity: float) -> Filtered:
+def filter_table(counts: csr_array, sparsity: float) -> Filtered:
     """Drop the sparse terms, then the empty documents."""
     kept_terms = frequent_terms(counts, sparsity)
-    counts = counts.keep_columns(kept_terms)
-    kept_docs = np.diff(counts.starts) > 0
-    return Filtered(counts._replace(starts=np.unique(counts.starts)), kept_docs, kept_terms)
+    counts = counts[:, kept_terms]
+    kept_docs = np.diff(counts.indptr) > 0
+    return Filtered(counts[kept_docs], kept_docs, kept_terms)
 
 
-def document_distances(counts: Cells, ca_dims: int | None, n_jobs: int | None = None) -> Floats:
+def document_distances(counts: csr_array, ca_dims: int | None, n_jobs: int | None = None) -> Floats:
     """The condensed distances between the documents of a filtered table."""
-    require_distances(counts.n_rows, _INSTEAD)
+    require_distances(counts.shape[0], _INSTEAD)
     if ca_dims is None:
-        points = chi_squared_points(counts, counts.column_totals())
-        return fill_distances(points, empty_distances(counts.n_rows), n_jobs)
+        points = chi_squared_points(counts, totals(counts, axis=0))
+        return fill_distances(points, empty_distances(counts.shape[0]), n_jobs)
     from .correspondence import principal_coordinates  # SciPy's solvers are slow to import.
 
     return pair_distances(principal_coordinates(counts, ca_dims), n_jobs=n_jobs)
