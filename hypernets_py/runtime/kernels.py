@@ -1,5 +1,6 @@
 """The one way that loops are compiled."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -9,6 +10,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from ..errors import log
+from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,11 +30,10 @@ def kernel(function: Function) -> Function:
     gives inf or NaN, as in R. The cache notices edits only to the kernel's own file, so delete
     the ``*.nbi`` files after editing a kernel that another module's kernels call.
     """
-    options: dict[str, Any] = _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True, "_nrt": True}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # Neither the package nor the user's cache folder is writable.
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=True, **_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError, OSError):  # No folder for the cache is writable.
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def hot_kernel(function: Function) -> Function:
