@@ -16,6 +16,8 @@ from hypernets_py.ports.hypergraphs.spectrum import iterative_spectrum
 from hypernets_py.ports.hypergraphs.transition import similarity
 from hypernets_py.runtime.blas import single_threaded_blas
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*Laplacian ignore")
+
 WEIGHTS = st.floats(0.05, 20)
 each_type = pytest.mark.parametrize("type", ["zhou", "random_walk"])
 

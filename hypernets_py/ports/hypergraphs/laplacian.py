@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,10 +16,14 @@ from ...runtime.checks import Floats, choice, listing
 from ...runtime.memory import require_memory
 from ..base.coerce import is_default_index
 from .connectivity import require_connected
+from .ignored_weights import warn_of_ignored_weights
 from .node_arguments import named_weights
 from .structure import LARGEST_WEIGHT, Hypergraph, check_hypergraph
 from .transition import TYPES, LaplacianType, Similarity, similarity
 from .walk_operator import Walk, dense, times, times_columns
+
+if TYPE_CHECKING:
+    from scipy.sparse.linalg import LinearOperator
 
 EdgeWeights = ArrayLike | Mapping[str, float] | Literal["idf"] | None
 
@@ -45,15 +49,15 @@ class Laplacian(Result):
     _walk: Walk
 
     @property
-    def operator(self) -> Any:
+    def operator(self) -> "LinearOperator":
         """L as a ``scipy.sparse.linalg.LinearOperator``, which works at any size."""
         from scipy.sparse.linalg import LinearOperator
 
-        def on_vector(vector: Any) -> Floats:
+        def on_vector(vector: ArrayLike) -> Floats:
             vector = np.array(vector, dtype=float).ravel()
             return vector - times(self._walk, vector)
 
-        def on_matrix(columns: Any) -> Floats:
+        def on_matrix(columns: Floats) -> Floats:
             return columns - times_columns(self._walk, columns)
 
         shape = (len(self.nodes),) * 2
@@ -75,12 +79,20 @@ def hg_laplacian(
 ) -> Laplacian:
     """Return the normalised Laplacian of a connected hypergraph.
 
+    Let X be the incidence, B its pattern of 0 and 1, and W the edge weights. Dv holds the node
+    degrees BW1, De the hyperedges' sizes Bᵀ1, and Dx their totals Xᵀ1. Then
+
+    - "zhou": L = I - Dv^-½ B W De^-1 Bᵀ Dv^-½.
+    - "random_walk": L = I - (Π^½ P Π^-½ + Π^-½ Pᵀ Π^½) / 2, for the walk
+      P = Dv^-1 B W Dx^-1 Xᵀ and its stationary distribution Π.
+
     Parameters
     ----------
     hg : Hypergraph
     type : {"zhou", "random_walk"}
         Zhou, Huang and Schölkopf's, which ignores the cell values; or that of Hayashi and
-        others, whose walk follows them.
+        others, whose walk follows their ratios within each hyperedge. Weights that the type
+        ignores get a warning.
     edge_weights : float, sequence, mapping by hyperedge or "idf", optional
         Positive weights. By default 1 for "zhou", and for "random_walk" 1 plus the standard
         deviation of the hyperedge's cells.
@@ -101,7 +113,7 @@ def hg_laplacian(
     )
 
 
-def checked_similarity(hg: Hypergraph, type: str, edge_weights: Any) -> Similarity:
+def checked_similarity(hg: Hypergraph, type: str, edge_weights: EdgeWeights) -> Similarity:
     """Check the arguments that the spectral verbs share, and return T = I - L."""
     check_hypergraph(hg)
     choice("type", type, TYPES)
@@ -109,6 +121,7 @@ def checked_similarity(hg: Hypergraph, type: str, edge_weights: Any) -> Similari
     require_connected(hg)
     if hg.incidence.nnz == 0:
         raise BadInput("The hypergraph has no memberships; add a hyperedge.")
+    warn_of_ignored_weights(hg, type, weights is not None)
     with single_threaded_blas():
         return similarity(hg.incidence, type, weights)
 

@@ -16,6 +16,7 @@ from ...runtime.memory import require_memory
 from ...runtime.sums import r_mean
 from ..base.random import RRandom
 from . import spectral
+from .ignored_weights import warn_of_ignored_weights
 from .spectral import Partition
 from .spectrum import Spectrum, smallest
 from .structure import Hypergraph
@@ -158,6 +159,7 @@ class Subsamples(Runs[_Plan, Ints | None, _Outcome]):
             f"Keeping {n_boot:,} subsamples of {size:,} nodes",
             "Lower `n_boot`.",
         )
+        warn_of_ignored_weights(hg, design.type, design.edge_weights is not None)
         full_starts, starts = (
             spectral.seeded_starts(m, ks, design.nstart, design.seed, design.sample_kind)
             for m in (n, size)

@@ -1,7 +1,7 @@
 """Symmetric non-negative factorisation of T = I - L, without forming T.
 
 The objective ‖T - FFᵀ‖² is ‖T‖² - 2 tr(FᵀTF) + ‖FᵀF‖², so a step needs one product TF.
-Matrices with k columns are held in blocks of eight (see `walk.to_blocks`).
+Matrices with k columns are held in blocks of eight (see `walk_operator.to_blocks`).
 """
 
 import math
@@ -87,7 +87,10 @@ def symnmf(
 
 
 def descend(walk: Walk, norm: float, start: Floats, max_iter: int, tol: float) -> Factorisation:
-    """Take damped multiplicative steps from `start` until the objective settles."""
+    """Take damped multiplicative steps from `start` until the objective settles.
+
+    A step proposes F ∘ √(TF / FFᵀF), cell by cell, and is halved while the objective would rise.
+    """
     k, blocks = start.shape[1], to_blocks(start)
     factor, before, proposal, product = simd.aligned_zeros(4 * blocks.size).reshape(
         4, *blocks.shape

@@ -1,4 +1,8 @@
-"""From an incidence matrix to T = I - L, for Zhou's Laplacian and the random-walk one."""
+"""From an incidence matrix to T = I - L, for Zhou's Laplacian and the random-walk one.
+
+X is the incidence, B its pattern of 0 and 1, and W the edge weights. The diagonal matrices Dv,
+De and Dx hold the node degrees BW1, the hyperedges' sizes Bᵀ1, and their totals Xᵀ1.
+"""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -23,7 +27,11 @@ class Similarity(NamedTuple):
 
 
 def similarity(incidence: csr_array, type: str, edge_weights: Floats | None = None) -> Similarity:
-    """T for a connected hypergraph. Empty hyperedges count for nothing."""
+    """T for a connected hypergraph. Empty hyperedges count for nothing.
+
+    Zhou's is Dv^-½ B W De^-1 Bᵀ Dv^-½. The walk's is the symmetric part of Π^½ P Π^-½, where Π
+    holds the stationary distribution of P.
+    """
     if type == "zhou":
         layout = index_arrays(incidence)
         weights = np.ones(incidence.shape[1]) if edge_weights is None else edge_weights
@@ -42,6 +50,7 @@ def similarity(incidence: csr_array, type: str, edge_weights: Floats | None = No
 def transition(incidence: csr_array, edge_weights: Floats | None = None) -> tuple[Walk, Floats]:
     """The walk that carries a distribution one step on (Pᵀ), and the edge weights it uses.
 
+    P = Dv^-1 B W Dx^-1 Xᵀ picks a hyperedge by its weight, then a member by its cell.
     The default weight is 1 plus the population standard deviation of a hyperedge's cells.
     """
     (n, n_edges), layout = incidence.shape, index_arrays(incidence)
