@@ -4,7 +4,7 @@
 Each command first installs what it needs under .envs/, without root, a compiler or conda.
 
   python run.py demo
-  python run.py test                      lint, types and every test, with live R
+  python run.py test                      lint, types and every test, with live R and coverage
   python run.py test --r-version 4.4      the same on another R
   python run.py test --without-r          fetch no R, and leave out the tests that need it
   python run.py test --no-lint -k kmeans  other arguments go to pytest
@@ -108,6 +108,7 @@ def demo(options, arguments):
 
 
 def test(options, arguments):
+    arguments = arguments or ["--cov"]  # The coverage of some of the tests says little.
     if options.without_r:
         environment, arguments = Environment("no-r", "[dev]"), ["--without-r", *arguments]
     else:

@@ -79,7 +79,7 @@ def compare_verb(r, hg, function, arguments, **ours_only):
         ours = getattr(hn, function)(hg, **arguments, **ours_only)
     assert warned <= {getattr(warning.message, "r_class", None) for warning in caught}
     if not is_same(ours, theirs, hg.sparse):
-        if any(w.category is ArbitraryResult and "eigenvalue" in str(w.message) for w in caught):
+        if any(w.category is ArbitraryResult and "Eigenvalues" in str(w.message) for w in caught):
             return TIED
         if any(is_same(ours, other, True) for other in in_r.rearranged(r, function, arguments)):
             return UNSETTLED

@@ -16,6 +16,7 @@ RECOVERED = 0.75
 def best_matches(original: Ints, refit: Ints, n_original: int, n_refit: int) -> tuple[Floats, Ints]:
     """Each original cluster's best Jaccard index among the refitted clusters, and that cluster.
 
+    The index of clusters A and B is |A ∩ B| / |A ∪ B|.
     `original` and `refit` label the same rows from 0. A cluster with no row scores 0 and
     matches -1. A refit label of `n_refit` or more marks a class that may not be matched.
     """

@@ -30,7 +30,8 @@ def kernel(function: Function) -> Function:
     gives inf or NaN, as in R. The cache notices edits only to the kernel's own file, so delete
     the ``*.nbi`` files after editing a kernel that another module's kernels call.
     """
-    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=True, **_OPTIONS)(function)
+    options: dict[str, Any] = _OPTIONS | {"nogil": True, "no_cfunc_wrapper": True, "_nrt": True}
+    compiled: Any = numba.njit(**options)(function)
     with contextlib.suppress(RuntimeError, OSError):  # No folder for the cache is writable.
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)

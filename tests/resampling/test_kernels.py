@@ -57,6 +57,13 @@ def test_kernels_run_where_no_folder_is_writable(cache_hits, monkeypatch):
     assert [cache_hits(), cache_hits()] == [0, 0]
 
 
+def test_compiling_is_announced_once(tmp_path):
+    code = "import hypernets_py as hn; print(hn.RRandom(1).runif(1)[0].round(7))"
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert (done.stdout, done.stderr.count("compiling")) == ("0.2655087\n", 1)
+
+
 PICK = """
 import numba, numpy as np
 from hypernets_py.runtime import simd

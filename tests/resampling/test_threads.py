@@ -1,6 +1,4 @@
 import signal
-import subprocess
-import sys
 import threading
 import time
 
@@ -76,14 +74,3 @@ def test_the_limit_outlasts_the_thread_that_set_it():
         released.set()
         thread.join()
         assert (seen, blas_threads()) == ([{1}], {2})
-
-
-def test_kernels_run_where_no_cache_can_be_written():
-    # With no locator, numba finds no folder for its cache, as when none is writable.
-    code = (
-        "from numba.core.caching import CacheImpl; CacheImpl._locator_classes.clear();"
-        "import hypernets_py as hn; print(hn.RRandom(1).runif(1)[0].round(7))"
-    )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout == "0.2655087\n"
-    assert done.stderr.count("compiling") == 1

@@ -100,7 +100,10 @@ class _PredictionRuns(Runs[Candidates, _Task, list[_Labelled]]):
 
 
 class BootstrapPairs(_PredictionRuns):
-    """Fang and Wang's instability: how two bootstrap samples disagree about all the rows."""
+    """Fang and Wang's instability: how two bootstrap samples disagree about all the rows.
+
+    A run scores the ordered pairs that the first sample joins and the second parts, over n².
+    """
 
     def draw(self, index: int) -> _Task:
         k, samples = self.place(index)[0], self.generator.draw_many(self.n, self.n, 2, True)
