@@ -66,6 +66,7 @@ def test_filters_see_the_same_forms():
     assert list(hn.text_hypergraph(["的利率影响"], **options).hyperedges) == ["利率"]
     assert hn.clean_text(loose("déjà 的利率影响市场 स्कूल é9"), **options) == "利率 市场 स्कूल 9"
     assert hn.clean_text("股票市场 स्कूल", min_chars=2, min_content=1) == "股票市场 स्कूल"
+    assert hn.clean_text("❤\ufe0fa ore", min_chars=2) == "❤\ufe0f ore"
     assert hn.clean_text("स्कूल", min_chars=2, tokens="r") == "्कूल"
 
 

@@ -8,6 +8,7 @@ from importlib import resources
 from typing import Literal, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...runtime.checks import Bools, choice
 
@@ -62,6 +63,11 @@ def table_of(ranges: Ranges) -> Bools:
     for first, last in ranges:
         table[first : last + 1] = True
     return table
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    """The characters of `text`, as positions in such a table."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def character_class(ranges: Ranges) -> str:

@@ -8,7 +8,8 @@ import functools
 import re
 import unicodedata
 
-from .letters import IDEOGRAPHIC_PLANES, Ranges, character_class, mark_ranges
+from ...runtime.checks import Bools
+from .letters import IDEOGRAPHIC_PLANES, Ranges, character_class, code_points, mark_ranges, table_of
 
 # The soft hyphen, the word joiner and the variation selectors only steer how a word is drawn.
 _DRAWING_HINTS: Ranges = ((0xAD, 0xAD), (0x2060, 0x2060), (0xFE00, 0xFE0F), (0xE0100, 0xE01EF))
@@ -48,13 +49,15 @@ def words_in(runs: list[str], lowercase: bool = False) -> list[str]:
     `lowercase` says that the runs have been through `to_lower`.
     """
     text = "\n".join(runs)
+    if not _needs_care()[code_points(text)].any() and unicodedata.is_normalized("NFC", text):
+        return runs
     if lowercase:
         text = text.replace("i\u0307", "i")  # İ gives i, whether or not its dot is stored apart.
     text = _marks_without_letter().sub("", normal_form("\n" + text))
     parts = _unspaced().split(text[1:])
     if len(parts) > 1:
         parts[1::2] = _segmented(parts[1::2])
-    return " ".join(parts).split("\n") if runs else []
+    return " ".join(parts).split("\n")
 
 
 def is_ideograph(word: str) -> bool:
@@ -84,6 +87,11 @@ def _if_spelling(found: re.Match[str]) -> str:
         is_inside = bool(after.strip()) or before + joiner == _MALAYALAM_FINAL
         return joiner if is_inside and joiner in "\u200c\u200d" else ""
     return ""
+
+
+@functools.cache
+def _needs_care() -> Bools:
+    return table_of(INVISIBLES + mark_ranges() + _UNSPACED_SCRIPTS)
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from scipy import sparse
 from ...runtime.checks import Bools, Ints
 from ...runtime.kernels import hot_kernel, kernel, uint64
 from ...runtime.threads import checkpoint, thread_map, worker_count
-from .letters import N_CODE_POINTS
+from .letters import N_CODE_POINTS, code_points
 
 # A JOINER is part of a word only between two letters. A FULL_STOP is a SPACE that ends a sentence.
 SPACE, LETTER, JOINER, FULL_STOP = range(4)
@@ -119,7 +119,7 @@ class _Lexicon:
 
     def scan(self, joined: str, ends: Ints) -> _Batch:
         """Code the texts that end at `ends`."""
-        text = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+        text = code_points(joined)
         if len(self.spelled) < (used := self.filled[1]) + len(text):
             before, self.spelled = self.spelled, np.empty(2 * (used + len(text)), np.uint32)
             self.spelled[:used] = before[:used]

@@ -14,7 +14,7 @@ from ...errors import BadInput, EmptyCorpus, warn
 from ...runtime.checks import flag, listing
 from ..base.collation import check_collation, sorted_names
 from ..base.languages import iso_stop_words, language_code
-from ..base.letters import N_CODE_POINTS, WordRule, check_word_rule, table_of, to_lower
+from ..base.letters import N_CODE_POINTS, WordRule, check_word_rule, code_points, table_of, to_lower
 from ..base.scripts import INVISIBLES, is_ideograph, normal_form, words_in
 from ..base.texts import as_corpus
 from ..base.tokens import LETTER, SPACE, Tokens, count_matrix, recut, tokenise
@@ -166,11 +166,11 @@ def _stop_list(stopwords: Any, language: str) -> frozenset[str]:
 def _kinds(texts: list[str], punctuation: bool) -> NDArray[np.uint8]:
     """Which characters part words. Only those that occur are looked up."""
     kinds = np.full(N_CODE_POINTS, LETTER, np.uint8)
-    kinds[_code_points(_WHITE_SPACE)] = SPACE
+    kinds[code_points(_WHITE_SPACE)] = SPACE
     if punctuation:
-        found = _code_points("".join(text for text in texts if not text.isascii()))
+        found = code_points("".join(text for text in texts if not text.isascii()))
         others = "".join(map(chr, np.unique(found[found > 127]).tolist()))
-        kinds[_code_points(_ascii_marks() + _marks(others + to_lower(others)))] = SPACE
+        kinds[code_points(_ascii_marks() + _marks(others + to_lower(others)))] = SPACE
     return kinds
 
 
@@ -181,10 +181,6 @@ def _marks(characters: str) -> str:
 @functools.cache
 def _ascii_marks() -> str:
     return _marks("".join(map(chr, range(128))))
-
-
-def _code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def _without_digits(words: list[str]) -> list[str]:

@@ -10,9 +10,14 @@ import re
 import string
 from collections.abc import Callable
 
-import numpy as np
-
-from ...base.letters import WordRule, character_class, is_letter, letter_ranges, to_lower
+from ...base.letters import (
+    WordRule,
+    character_class,
+    code_points,
+    is_letter,
+    letter_ranges,
+    to_lower,
+)
 from ...base.scripts import INVISIBLES, normal_form, words_in
 
 Step = Callable[[str], str]
@@ -125,8 +130,7 @@ def require_content(least: float, rule: WordRule, text: str) -> str:
     kinds = spelled.encode("ascii", "replace").translate(_ASCII_KINDS)
     n_letters, n_visible = kinds.count(b"a"), len(spelled) - kinds.count(b" ")
     if not text.isascii():
-        code_points = np.frombuffer(spelled.encode("utf-32-le", "surrogatepass"), np.uint32)
-        n_letters = int(is_letter(rule)[code_points].sum())
+        n_letters = int(is_letter(rule)[code_points(spelled)].sum())
     return text if n_visible and n_letters / n_visible >= least else ""
 
 
@@ -204,5 +208,6 @@ def _unless_in_word(rule: WordRule, number: re.Match[str]) -> str:
 
 @functools.cache
 def _word_pattern(rule: WordRule) -> re.Pattern[str]:
-    ranges = letter_ranges(rule) + (INVISIBLES if rule == "unicode" else ())
-    return re.compile(f"['{character_class(ranges)}]+")
+    letters = character_class(letter_ranges(rule))
+    invisibles = character_class(INVISIBLES) if rule == "unicode" else ""
+    return re.compile(f"['{letters}]['{letters}{invisibles}]*")
