@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, issparse
 from ...analysis.calls import Call
 from ...analysis.results import Result
 from ...errors import BadInput
-from ...runtime.checks import as_list, flag, numeric_matrix, unique_names
+from ...runtime.checks import as_list, as_pandas, flag, numeric_matrix, unique_names
 from ..base.coerce import as_text
 from ..base.collation import check_collation
 
@@ -66,7 +66,7 @@ class Hypergraph(Result):
     recipe: Call | None = None  # The call that built it, so that R can be given the same one.
 
     def __post_init__(self) -> None:
-        given = self.incidence
+        given = as_pandas(self.incidence)
         if self.recipe is None:
             matrix = as_incidence(given)
             labels = given.axes if isinstance(given, pd.DataFrame) else (None, None)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
 from ...errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
-from ...runtime.checks import choice, flag, limit, listing, number, numeric_matrix, whole
+from ...runtime.checks import as_pandas, choice, flag, limit, listing, number, numeric_matrix, whole
 from ..base.coerce import as_text, is_default_index
 from ..base.collation import check_collation, sort_order
 from ..base.letters import check_word_rule
@@ -103,6 +103,7 @@ def text_hypergraph(
     >>> list(hg.hyperedges), hg.incidence.toarray().tolist()
     (['more', 'ore', 'rye', 'tin'], [[1.0, 2.0, 0.0, 1.0], [0.0, 1.0, 1.0, 0.0]])
     """
+    x, embeddings = as_pandas(x), as_pandas(embeddings)
     tokens = check_word_rule(tokens)
     stop_words = as_stop_words(stop_words, tokens)
     arguments = {name: value for name, value in locals().items() if name != "x"}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...analysis.calls import Call
 from ...errors import BadInput, EmptyCorpus, warn
-from ...runtime.checks import flag, listing
+from ...runtime.checks import as_pandas, flag, listing
 from ..base.collation import check_collation, sorted_names
 from ..base.languages import iso_stop_words, language_code
 from ..base.letters import N_CODE_POINTS, WordRule, check_word_rule, code_points, table_of, to_lower
@@ -92,6 +92,7 @@ def corpus_dtm(
     if rule == "unicode":
         stop_list = frozenset(map(normal_form, stop_list))
     check_collation(collation)
+    texts = as_pandas(texts)
     ids, strings, meta = as_corpus(texts, column, id)
 
     cut = split_terms(strings, lowercase, punctuation, digits, rule)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ....errors import BadInput
-from ....runtime.checks import as_list, flag, limit, number, whole
+from ....runtime.checks import as_list, as_pandas, flag, limit, number, whole
 from ...base.arguments import refuse_unported
 from ...base.letters import check_word_rule
 from ...base.texts import as_corpus
@@ -96,6 +96,7 @@ def clean_text(
         (bool(stop_words) or min_chars > 1, rules.word_filter(stop_words, min_chars, rule)),
         (True, rules.tidy),
     ]
+    x = as_pandas(x)
     # A Series' labels are only carried along here, so they need not be fit to be ids.
     texts = as_corpus(x.tolist() if isinstance(x, pd.Series) else x, column).texts
     for is_wanted, step in steps:
