@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import BadInput, log
+from ..errors import BadInput, warn
 from .names import is_id_name, match_name
 
 MISSING_NUMBERS = frozenset({"", "NA", "NaN", "nan", "N/A", "n/a", "#N/A"})
@@ -40,7 +40,8 @@ _FITS = {mark: _column_pattern(mark) for mark in _OTHER_MARK}
 
 def with_missing(table: pd.DataFrame) -> pd.DataFrame:
     """A table of text whose empty cells are missing."""
-    return _rebuilt(table, list(map(_text, _columns(table))))
+    cells = table.to_numpy(object)
+    return pd.DataFrame(np.where(cells == "", None, cells), table.index, table.columns)
 
 
 def with_numbers(
@@ -62,6 +63,11 @@ def with_numbers(
         if table.columns[j] not in ids and _may_be_numbers(cells)
     }
     marks = {j: _marks_that_fit(text, decimal) for j, text in joined.items()}
+    if decimal is None:
+        has_points = ["."] in marks.values()
+        for j in [j for j, fits in marks.items() if fits == [","]]:
+            if _may_be_lists(joined[j], delimiter, has_points):
+                marks[j] = []
     settled = {fits[0] for fits in marks.values() if len(fits) == 1}
     converted = []
     for j, cells in enumerate(columns):
@@ -89,6 +95,8 @@ def _text(cells: list[str]) -> list[str | None]:
 def _logicals_or_text(cells: list[str]) -> Any:
     if all(cell in _LOGICALS for cell in cells):
         return np.array([_LOGICALS[cell] for cell in cells])
+    if any(cells) and all(cell in _LOGICALS or not cell for cell in cells):
+        return pd.array([_LOGICALS.get(cell) for cell in cells], "boolean")
     return _text(cells)
 
 
@@ -115,6 +123,18 @@ def _marks_that_fit(text: str, decimal: str | None) -> list[str]:
     return [mark for mark in decimal or ".," if _FITS[mark].fullmatch(text)]
 
 
+def _may_be_lists(text: str, delimiter: str | None, has_points: bool) -> bool:
+    """Whether cells such as 1,2 may be ticked options. Only semicolons imply a decimal comma."""
+    if delimiter == ";":
+        return False
+    if delimiter in (",", None) or has_points:
+        return True
+    # Numbers are written without final zeros, or else all with as many decimals: not 1,2 and 1,10.
+    decimals = re.findall(r",(\d+)", text)
+    has_final_zero = any(part.endswith("0") and part.strip("0") for part in decimals)
+    return has_final_zero and len(set(map(len, decimals))) > 1
+
+
 def _choose_mark(text: str, column: str, settled: set[str], delimiter: str | None) -> str:
     """Decide between 1.234 and 1234 by the table's other columns, then by its delimiter."""
     if not (doubtful := _EITHER_WAY.search(text)):
@@ -125,7 +145,7 @@ def _choose_mark(text: str, column: str, settled: set[str], delimiter: str | Non
         return own
     # In a workbook, 1.234 may be a stored number beside others that were typed as text.
     if settled == {_OTHER_MARK[own]} and (delimiter or own == ","):
-        log.warning("Read %s in column %r as %s.", cell, column, cell.replace(own, ""))
+        warn(f"Read {cell} in column {column!r} as {cell.replace(own, '')}.")
         return _OTHER_MARK[own]
     raise BadInput(
         f"{cell!r} in column {column!r} may be {cell.replace(',', '.')} or "

@@ -18,7 +18,7 @@ from ..ports.hypergraphs.connectivity import component_labels
 from ..ports.hypergraphs.groups import group_hypergraph
 from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
-from ..runtime.checks import Ints, as_list, listing
+from ..runtime.checks import Ints, as_list, as_pandas, listing
 from .numeric import read_numbers
 from .roles import MEMBERSHIP_COLUMNS, membership_roles, text_roles
 from .words import read_stop_words
@@ -57,12 +57,14 @@ def connected_hypergraph(
     >>> list(hg.nodes), set_aside
     (['doc_1', 'doc_2'], {})
     """
-    call = _first_call(table, arguments)
+    call = _first_call(as_pandas(table), arguments)
     hg = call.run()
     set_aside = {}
     if _nodes_are_documents(call):
         kept = set(hg.nodes.tolist())
         set_aside = {doc: NO_WORDS for doc in _ids(call) if doc not in kept}
+    elif call.function is group_hypergraph:
+        set_aside = dict.fromkeys(_members_left_out(call, hg), STRAY)
     n_nodes, strays = len(hg.nodes), list[str]()
     # Under `coverage` or `max_words`, fewer documents mean other words, so look again.
     while (sizes := np.bincount(labels := component_labels(hg.incidence))).size > 1:
@@ -180,9 +182,18 @@ def _without(call: Call, nodes: set[str]) -> Call:
     else:
         for role in {"actor", "from_", "to"} & set(arguments):
             cells = as_text(table[arguments[role]])
-            separator = arguments.get("separator") if role == "actor" else None
+            separator = arguments.get("separator")
             table = table[[nodes.isdisjoint(_members(cell, separator)) for cell in cells]]
     return Call(call.function, table.reset_index(drop=True), arguments)
+
+
+def _members_left_out(call: Call, hg: Hypergraph) -> list[str]:
+    """Those who are in the table and have no row with a group and a weight."""
+    kept, separator = set(hg.nodes.tolist()), call.arguments.get("separator")
+    columns = [call.arguments[role] for role in ("actor", "from_", "to") if role in call.arguments]
+    cells = [cell for name in columns for cell in as_text(call.data[name].drop_duplicates())]
+    names = dict.fromkeys(name for cell in cells for name in _members(cell, separator))
+    return [name for name in names if name and name not in kept]
 
 
 def _members(cell: str | None, separator: str | None) -> list[str | None]:

@@ -14,7 +14,8 @@ from ..errors import BadInput
 from ..runtime.checks import listing
 from ..runtime.memory import require_memory
 from .formulas import has_guarded_cells, unguard
-from .layout import Grid
+from .grid import Grid
+from .quotes import quotes_are_text
 
 # In order of preference: a comma is the likeliest to be part of a cell.
 _DELIMITERS = "\t;|,"
@@ -48,15 +49,22 @@ class Delimited:
     delimiter: str
     quoted_header: bool
     skipped: int
+    quotes_are_text: bool
 
     def split(self) -> Grid:
         """The cells."""
         n_cells = self.text.count(self.delimiter)
         require_memory(_BYTES_PER_CELL * n_cells, "reading it", "Keep fewer rows or columns.")
-        rows, lines = _parse(self.text, self.delimiter, self.skipped)
+        if self.quotes_are_text:
+            rows = list(_reader(self.text, self.delimiter, quoting=csv.QUOTE_NONE))
+            lines = list(range(self.skipped + 1, self.skipped + len(rows) + 1))
+        else:
+            rows, lines = _parse(self.text, self.delimiter, self.skipped)
         if has_guarded_cells(self.text, self.delimiter):
             rows = [list(map(unguard, row)) for row in rows]
-        return Grid(rows, lines, self.delimiter, self.quoted_header)
+        sample = self.text[:_SAMPLE_CHARACTERS]
+        is_spaced = 2 * sample.count(f"{self.delimiter} ") > sample.count(self.delimiter)
+        return Grid(rows, lines, self.delimiter, self.quoted_header, is_spaced)
 
 
 def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimited:
@@ -74,13 +82,14 @@ def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimit
     edge = re.escape(delimiter) + r"\r\n"
     if r_header and re.search(bare_na := rf"NA(?<=[{edge}]NA)(?![^{edge}])", text):
         text = re.sub(rf'("[^"]*")|{bare_na}', lambda match: match[1] or '""', text)
-    return Delimited(text, delimiter, bool(r_header), skip)
+    is_unquoted = delimiter == _NAMED_DELIMITERS["none"] or (
+        delimiter == "\t" and not r_header and quotes_are_text(text)
+    )
+    return Delimited(text, delimiter, bool(r_header), skip, is_unquoted)
 
 
 def _reader(text: str, delimiter: str, **dialect: Any) -> Any:
     lines = io.StringIO(text, newline="")
-    if delimiter == _NAMED_DELIMITERS["none"]:  # Or speech that runs over lines would join them.
-        dialect["quoting"] = csv.QUOTE_NONE
     return _CSV.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
 
 
@@ -91,6 +100,10 @@ def _find_delimiter(sample: str) -> str:
     """
     rows = itertools.islice(_ROW.finditer(sample), _SAMPLE_ROWS)
     lines = [_QUOTES.sub("x", row[0]) for row in rows] or [""]
+    # A stray quote hides rows from `_ROW`, so count the tabs of the lines as they stand.
+    top = list(filter(None, sample.splitlines()[:_SAMPLE_ROWS]))
+    if "\t" in lines[0] and 2 * sum("\t" in line for line in top) > len(top):
+        return "\t"
     # One column from write.csv2 has no semicolon, and every sniffer splits it at its commas.
     if "," not in lines[0] and lines[1:] and all(map(_DECIMAL.fullmatch, lines[1:-1] or lines[1:])):
         return ";"
@@ -141,7 +154,7 @@ def _parse(text: str, delimiter: str, skip: int) -> tuple[list[list[str]], list[
                 rows.append(row)
                 lines.append(skip + reader.line_num + 1)
             return rows, lines[:-1]
-    # Most TSV files quote nothing, so a quote is text. One that stops inside a cell was cut short.
+    # In a file that quotes nothing, a quote is text. One that stops inside a cell was cut short.
     rows = list(_reader(text, delimiter, quoting=csv.QUOTE_NONE))
     is_even = len({len(row) for row in rows if len(row) > 1}) <= 1
     is_cut_short = text[-1] not in "\r\n" and "".join(rows[-1]).count('"') % 2

@@ -27,7 +27,7 @@ def match_name(name: Any, names: Collection[Any]) -> Any:
     """`name`, or the one of `names` that differs from it only in case, spaces, . _ or -."""
     if name is None or name in list(names):
         return name
-    matches = {other for other in names if _folded(other) == _folded(name)}
+    matches = {other for other in names if folded(other) == folded(name)}
     return matches.pop() if len(matches) == 1 else name
 
 
@@ -36,5 +36,6 @@ def find_column(table: pd.DataFrame, name: Any, argument: str) -> Any:
     return column_of(table, match_name(name, table.columns), argument).name
 
 
-def _folded(name: Any) -> str:
+def folded(name: Any) -> str:
+    """A name without its case, spaces, . _ and -."""
     return re.sub(r"[\s._\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", str(name)).casefold())

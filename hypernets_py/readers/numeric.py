@@ -8,19 +8,16 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
-from ..errors import BadInput, log
+from ..errors import BadInput, log, warn
 from ..runtime.checks import listing, unique_names
 from .cells import MISSING_NUMBERS, with_numbers
+from .measurements import are_consecutive, counts_rows, holds_words
 from .names import find_column, has_row_names, is_id_name
 from .r_files import is_r_data, load_object
+from .rows import empty_rows, without_rows
 from .source import Source, read_bytes, reading
 from .table import as_frame, parse_table
 
-# What R, readr and pandas call a column of row names when they read it back and save it again.
-_SAVED_ROW_NAMES = re.compile(r"X|\.\.\.1|Unnamed: 0|index|[Rr]ow[._]?names?")
-_NEARLY_A_NUMBER = re.compile(
-    r"(?!0\d+$)[^\w\s]{0,3} ?\d[\d.,\s']*(?:[eE][+-]?\d+)?(?: ?[^\w\s]{1,2}| \w{1,3})?"
-)
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|mean|average):?", re.I)
 
 
@@ -35,7 +32,8 @@ def read_numbers(
     with reading(source):
         data = read_bytes(source)
         if is_r_data(data):
-            found = load_object(data, name, ("data.frame", "matrix", "dist"))
+            kinds = ("data.frame", "matrix", "dist")
+            found = load_object(data, name, kinds, encoding=settings.get("encoding"))
             if not isinstance(found, pd.DataFrame | np.ndarray):
                 return found
             return numeric_columns(as_frame(found), id, columns)
@@ -45,73 +43,107 @@ def read_numbers(
 def numeric_columns(
     table: pd.DataFrame, id: str | None = None, columns: Sequence[str] | None = None
 ) -> pd.DataFrame:
-    """The named columns, or all that hold measurements. Says which are left out."""
+    """The named columns, or all that hold measurements. Says which are used."""
     if table.empty or (id is not None and table.shape[1] == 1):
         raise BadInput("it has no numbers.")
     chosen = [find_column(table, name, "columns") for name in columns or ()]
     unique_names("Column names", table.columns)
-    id = _obvious_id(table, chosen) if id is None else find_column(table, id, "id")
+    id = None if id is None else find_column(table, id, "id")
+    is_empty = empty_rows(table)
+    labels, counters = _labels(table[~is_empty], spared={*chosen, id})
+    if id is None and table.shape[1] > 1 and not has_row_names(table[~is_empty]):
+        id = next((name for name in labels if _tells_rows_apart(table[name][~is_empty])), None)
+        if id is not None:
+            log.info("Using column %r as row names.", id)
+    if id is None and not has_row_names(table[~is_empty]):  # The other rows keep their numbers.
+        is_empty = np.logical_and.accumulate(is_empty[::-1])[::-1]
+    table = without_rows(table, is_empty)
     if id is not None:
         table = table.set_index(id).rename_axis(None)
-    _refuse_total(table)
-    names = [name for name in chosen or table.columns if name != id]
-    if not (kept := [name for name in names if chosen or not _is_label(table[name])]):
+    others = {*labels, id}
+    if not (kept := [name for name in chosen or table.columns if name not in others]):
         raise BadInput(
             f"it has no column of numbers; its columns are {listing(table.columns, 12)}."
         )
-    if left_out := [name for name in names if name not in kept]:
-        log.info("Left out what is not a measurement: column %s.", listing(left_out))
-    return pd.DataFrame({name: column_as_numbers(table[name]) for name in kept}, index=table.index)
+    _refuse_total(table)
+    numbers = _as_floats(table[kept])
+    log.info("Using %d column(s): %s.", len(kept), listing(kept, 20))
+    if not chosen:
+        _name_doubts(numbers, counters, [name for name in labels if name not in (id, *counters)])
+    return numbers
 
 
-def _obvious_id(table: pd.DataFrame, chosen: list[Any]) -> Any:
-    """The first column that names the rows, if they have no names yet."""
-    if table.shape[1] > 1 and not has_row_names(table):
-        for name, column in table.items():
-            if name not in chosen and _is_label(column) and _tells_rows_apart(column):
-                log.info("Using column %r as row names.", name)
-                return name
-    return None
+def _labels(table: pd.DataFrame, spared: set[Any]) -> tuple[list[Any], list[Any]]:
+    """The columns that are no measurements, and those among them that count the rows."""
+    if table.empty:
+        raise BadInput("it has no numbers.")
+    is_numeric = [dtype.kind in "biuf" for dtype in table.dtypes]
+    # One array for all, because pandas is slow to hand out thousands of columns.
+    numbers = iter(table.loc[:, is_numeric].to_numpy(float, na_value=np.nan).T)
+    labels, counters = [], []
+    for j, (name, dtype) in enumerate(table.dtypes.items()):
+        values = next(numbers) if is_numeric[j] else None
+        if name in spared:
+            continue
+        is_label = is_id_name(name) or isinstance(dtype, pd.CategoricalDtype)
+        if is_label or (holds_words(table[name]) if values is None else np.isnan(values).all()):
+            labels.append(name)
+        elif values is not None and table.shape[1] > 1 and counts_rows(name, values, j == 0):
+            labels.append(name)
+            counters.append(name)
+    return labels, counters
 
 
 def _tells_rows_apart(column: pd.Series) -> bool:
     return not column.hasnans and column.map(str).is_unique and is_scalar(column.iloc[0])
 
 
-def _is_label(column: pd.Series) -> bool:
-    """Whether a column is no measurement. A stray word must not cost a whole column."""
-    if is_id_name(column.name) or isinstance(column.dtype, pd.CategoricalDtype):
-        return True
-    if column.dtype.kind not in "biuf":
-        return _share_like_numbers(column) < 0.5
-    counts_rows = (column.diff().iloc[1:] == 1).all() and column.iloc[0] in (0, 1)
-    return bool(
-        column.isna().all() or (counts_rows and _SAVED_ROW_NAMES.fullmatch(str(column.name)))
-    )
+def _as_floats(table: pd.DataFrame) -> pd.DataFrame:
+    for j, dtype in enumerate(table.dtypes):
+        if dtype.kind not in "biuf":
+            table.isetitem(j, column_as_numbers(table.iloc[:, j]))
+    return pd.DataFrame(table.to_numpy(float, na_value=np.nan), table.index, table.columns)
 
 
-def _share_like_numbers(column: pd.Series) -> float:
-    cells = [cell for cell in map(str, column.dropna()[:1000]) if cell not in MISSING_NUMBERS]
-    return sum(bool(_NEARLY_A_NUMBER.fullmatch(cell)) for cell in cells) / max(1, len(cells))
+def _name_doubts(numbers: pd.DataFrame, counters: list[Any], words: list[Any]) -> None:
+    if counters:
+        warn(
+            f"Column {listing(counters)} counts the rows, and is not used as a measurement. "
+            "To use it, name it in `columns`."
+        )
+    if words:
+        warn(f"Left out what is not a measurement: column {listing(words, 20)}.")
+    consecutive = numbers.columns[are_consecutive(numbers.to_numpy())]
+    if numbers.shape[1] > 1 and len(consecutive):
+        warn(
+            f"Column {listing(consecutive)} holds consecutive whole numbers, and is used as a "
+            "measurement. If it numbers the rows, give it as `id`."
+        )
 
 
 def column_as_numbers(column: pd.Series) -> Any:
-    """A column that must be numeric, as floats."""
+    """A column that must be numeric, as floats, with the marks of the file that it came from."""
     if column.dtype.kind in "biuf":
         return column.to_numpy(float, na_value=np.nan)
     cells = column.astype(object).where(column.notna(), "").map(str).str.strip()
-    numbers = with_numbers(cells.to_frame()).iloc[:, 0]
+    numbers = with_numbers(cells.to_frame(), *column.attrs.get("marks", ())).iloc[:, 0]
     if numbers.dtype.kind in "biuf":
-        return numbers.to_numpy(float)
+        return numbers.to_numpy(float, na_value=np.nan)
     unfit = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").isna()
     unfit &= ~cells.isin(MISSING_NUMBERS)
     if is_id_name(column.name) and not unfit.any():
-        return column_as_numbers(cells.rename("chosen"))
+        return column_as_numbers(column.rename("chosen"))
+    commas = cells[cells.str.contains(",")]
+    if commas.size and not unfit.any() and not cells.str.contains(".", regex=False).any():
+        raise BadInput(
+            f"column {column.name!r} has {commas.iloc[0]!r}, which may be a list or a number; "
+            "give `decimal` as ',' for a number, or choose others with `columns`."
+        )
     row = int(np.argmax(unfit))
     cause = (
         f"has {cells.iloc[row]!r} in row {row + 1}, which is not a number"
         if unfit.any()
-        else "mixes decimal marks, or has codes such as 007"
+        else "mixes decimal marks, needs `decimal`, or has codes such as 007"
     )
     raise BadInput(f"column {column.name!r} {cause}; mend it, or choose others with `columns`.")
 

@@ -12,11 +12,12 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ..errors import withheld
 from ..runtime.checks import Ints
 from .cells import MISSING_NUMBERS
 from .delimited import Delimited
 from .formulas import has_guarded_cells
-from .layout import Grid
+from .grid import Grid
 
 LEAST_SIZE = 100_000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
@@ -37,17 +38,23 @@ def read_plain(
     """``tidy(file.split())``, or None if the file is small or not plain."""
     if len(file.text) < LEAST_SIZE or file.delimiter not in ",;\t|":
         return None
-    if has_guarded_cells(file.text, file.delimiter):
+    if file.quotes_are_text or has_guarded_cells(file.text, file.delimiter):
         return None
     data = file.text.encode()
     first_rows = _FIRST_ROWS.match(file.text)
-    if not first_rows or not _quotes_enclose_cells(data, file.delimiter):
+    # In a short, wide file, those are most of the work.
+    if not first_rows or 2 * first_rows.end() > len(file.text):
+        return None
+    if not _quotes_enclose_cells(data, file.delimiter):
         return None
     try:
         grid = dataclasses.replace(file, text=first_rows[0]).split()
         if not _is_bare_table(grid):
             return None
-        start = tidy(grid)
+        with withheld() as remarks:
+            start = tidy(grid)
+        if remarks:
+            return None
         table = _read_like(start, data, grid, has_header)
     except ValueError:  # Ours or pandas'. The general reader will name the cause.
         return None
@@ -102,12 +109,13 @@ def _read_like(
     for j, kind in enumerate(kinds):
         if kind not in "fb":
             table[j] = _integers(table[j]) if kind == "i" else _texts(table[j])
-    # A footnote, an empty row and a short one all end in an empty cell.
+    # A footnote and a short row both end in an empty cell.
     last = table.iloc[:, -1]
     if last.hasnans or (has_header and (last == grid.rows[0][-1].strip()).any()):
         return None
     if has_row_names:
         table.index = pd.Index(table.pop(0).fillna("")).rename(None)
+    table.attrs = start.attrs
     return table.set_axis(start.columns, axis=1)
 
 

@@ -1,20 +1,25 @@
 """Decide which columns of a table are its texts, ids and memberships."""
 
 import re
-import unicodedata
 from typing import Any
 
 import pandas as pd
 
 from ..errors import BadInput, log, warn
 from ..ports.base.coerce import as_text
+from ..ports.hypergraphs.groups import with_clean_names
 from ..runtime.checks import listing
 from .names import find_column, has_row_names, is_id_name
 from .numeric import column_as_numbers
+from .rows import empty_rows, without_rows
 
 _SAMPLE_ROWS = 200
 # The obvious text column has this many words in a cell, and this many times any other's.
 _LEAST_WORDS, _LEAD = 2, 3
+# The record ids of Scopus, Web of Science and PubMed.
+_RECORD_IDS = ("EID", "UT", "UT (Unique WOS ID)", "PMID", "DOI")
+# Thai, kana and Chinese characters, which have no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{2}")
 MEMBERSHIP_COLUMNS = ("actor", "group", "from_", "to")
 
 
@@ -29,14 +34,16 @@ def text_roles(
     if id is not None:
         id = find_column(table, id, "id")
     column = _obvious_text(table, id) if column is None else find_column(table, column, "column")
-    if id is None and has_row_names(table):
-        log.info("Using the row names as ids.")
-        id = "row.names"
-        table = table.assign(**{id: as_text(table.index)})
-    elif id is None and (named := [name for name in table.columns if is_id_name(name)]):
-        log.info('Numbering the documents by row. To name them, give `id="%s"`.', named[0])
+    is_empty = empty_rows(table)
+    if id is not None or has_row_names(table[~is_empty]):  # Otherwise they count, as in R.
+        table = without_rows(table, is_empty)
+        if id is None:
+            log.info("Using the row names as ids.")
+            id = "row.names"
+            table = table.assign(**{id: as_text(table.index)})
+    elif (hint := _possible_id(table[~is_empty])) is not None:
+        log.info('Numbering the documents by row. To name them, give `id="%s"`.', hint)
     table = _bare_na_as_missing(table, column)
-    _warn_of_loose_accents(table[column])
     return table.reset_index(drop=True), {"column": column} | ({} if id is None else {"id": id})
 
 
@@ -46,16 +53,14 @@ def text_candidates(table: pd.DataFrame) -> dict[Any, float]:
     words = {}
     for name, column in table.iloc[::step].items():
         cells = [cell for cell in column.tolist() if isinstance(cell, str)]
-        counts = [
-            sum(any(map(str.isalpha, word)) for word in cell[:5000].split()) for cell in cells
-        ]
+        counts = [_count_words(cell[:5000]) for cell in cells]
         if counts and sum(counts) >= _LEAST_WORDS * len(counts):
             words[name] = sum(counts) / len(column)
     return dict(sorted(words.items(), key=lambda item: -item[1]))
 
 
 def membership_roles(table: pd.DataFrame, **arguments: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """The table with numeric weights, and `group_hypergraph`'s arguments in its own spelling."""
+    """The table with clean names and numeric weights, and the arguments in its own spelling."""
     table = table.reset_index(drop=True)
     for role in (*MEMBERSHIP_COLUMNS, "weight"):
         if role not in arguments:
@@ -67,7 +72,8 @@ def membership_roles(table: pd.DataFrame, **arguments: Any) -> tuple[pd.DataFram
             table = _bare_na_as_missing(table, name)
             if table[name].dtype == object:  # JSON, Parquet and R keep several in a list.
                 table = table.explode(name, ignore_index=True)
-    return table, arguments
+    roles = {role: arguments[role] for role in MEMBERSHIP_COLUMNS if role in arguments}
+    return with_clean_names(table, roles, arguments.get("separator")), arguments
 
 
 def _bare_na_as_missing(table: pd.DataFrame, name: Any) -> pd.DataFrame:
@@ -83,17 +89,19 @@ def _bare_na_as_missing(table: pd.DataFrame, name: Any) -> pd.DataFrame:
     return table
 
 
-def _warn_of_loose_accents(texts: pd.Series) -> None:
-    """Joining them would give better words, but not the words that R finds in the same file."""
-    for row, text in enumerate(texts.tolist(), 1):
-        if not isinstance(text, str) or text.isascii() or unicodedata.is_normalized("NFC", text):
-            continue
-        if re.search("[\u0300-\u036f]", text):
-            warn(
-                f"Accents are stored apart from their letters, first in row {row}. As in R, such "
-                "words differ from their usual spelling; normalise the texts to Unicode NFC."
-            )
-            return
+def _possible_id(table: pd.DataFrame) -> Any:
+    """The first column that is named like an id, and is filled and different in every row."""
+    for name, column in table.items():
+        if is_id_name(name) or name in _RECORD_IDS:
+            ids = as_text(column)
+            if all(ids) and len(set(ids)) == len(ids):
+                return name
+    return None
+
+
+def _count_words(text: str) -> int:
+    spaced = sum(any(map(str.isalpha, word)) for word in text.split())
+    return max(spaced, len(_UNSPACED.findall(text)))
 
 
 def _obvious_text(table: pd.DataFrame, id: Any) -> Any:

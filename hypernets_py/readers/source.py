@@ -6,7 +6,6 @@ import gzip
 import io
 import lzma
 import os
-import re
 import sys
 import zipfile
 import zlib
@@ -17,6 +16,12 @@ from typing import IO, Any
 from ..errors import BadInput, HypernetsError, TooLarge, log
 from ..runtime.checks import listing
 from ..runtime.memory import require_memory
+from .formats import refuse_document, unreadable
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 Source = str | os.PathLike[str] | IO[Any]
 
@@ -25,9 +30,14 @@ _CHUNK = 32 << 20
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
+    b"\x28\xb5\x2f\xfd": zstd.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-_MISREAD_UTF8 = re.compile("Ã[\\xa0-\\xbf]|â€")  # Accented letters; curly quotes and dashes.
+# Offered the old DOS and Mac code pages too, chardet takes short Windows files for those.
+_ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp874", "cp932", "cp949"),
+    *("gb18030", "big5", "euc-jp", "koi8-r", *(f"cp{page}" for page in range(1250, 1258))),
+)
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 
@@ -46,7 +56,14 @@ def reading(source: Source) -> Iterator[None]:
         raise type(error)(f"{label}: {error}") from error.__cause__
     except FileNotFoundError:
         raise BadInput(f"{label}: there is no such file; check the path.") from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zstd.ZstdError,
+        zipfile.BadZipFile,
+    ) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
         raise BadInput(f"{label}: {cause}.") from error
 
@@ -85,6 +102,7 @@ def _unzip(data: bytes) -> bytes:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise TooLarge(f"it holds over {MAX_BYTES >> 30} GB; keep fewer rows or columns.")
+    refuse_document(archive.namelist())
     if _WORKBOOK_PARTS & set(archive.namelist()):
         return data
     names = [name for name in archive.namelist() if name[-1] != "/" and not is_hidden(name)]
@@ -102,33 +120,38 @@ def is_hidden(path: str) -> bool:
 
 
 def decode(data: bytes, encoding: str | None = None, label: str = "the file") -> str:
-    """Text in `encoding`; by default, as its byte-order mark says, or UTF-8, or Windows-1252."""
+    """Text in `encoding`; by default, in UTF-8 or else the encoding that chardet finds."""
+    encoding = encoding or ("utf-8" if _is_utf8(data) else _detect(data, label))
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
-        if encoding is not None:
-            raise BadInput(f"`encoding` {encoding!r} does not fit: {error}.") from None
-        text = _decode_other(data, label)
-    # Fixed-width exports pad a few cells with NUL. In UTF-16, every other byte may be one.
-    if "\0" in text and text.count("\0") > len(text) / 20:
-        raise BadInput("it is not text; if it is UTF-16, give `encoding` utf-16-le.")
-    return text.replace("\0", "")
+        raise BadInput(f"`encoding` {encoding!r} does not fit: {error}.") from None
+    return text.removeprefix("\ufeff").replace("\0", "")  # Some exports pad cells with NUL.
 
 
-def _decode_other(data: bytes, label: str) -> str:
-    # It tries encodings in order, where statistical detectors guess. It is slow to import.
-    from bs4.dammit import UnicodeDammit
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return bool(data.isascii() or data.decode()) and not _is_wide(data)
+    except UnicodeError:
+        return False
 
-    decoded = UnicodeDammit(data, user_encodings=["windows-1252"])
-    text, used = decoded.unicode_markup or "", str(decoded.original_encoding)
-    if decoded.contains_replacement_characters or not used.startswith(("utf", "windows-1252")):
-        raise BadInput("it is not UTF-8 or Windows-1252 text; give its `encoding`.")
-    if used == "windows-1252":
-        if garbled := _MISREAD_UTF8.search(text):
-            line = text.count("\n", 0, garbled.start()) + 1
-            raise BadInput(
-                f"line {line} is UTF-8 and other parts are not; save it in one encoding, or give "
-                "`encoding`."
-            )
-        log.warning("Read %s as Windows-1252. If letters look wrong, give `encoding`.", label)
-    return text
+
+def _is_wide(data: bytes) -> bool:
+    """Whether there is a byte-order mark, or as many NULs as UTF-16 or a binary file has."""
+    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or data.count(0) > len(data) / 20
+
+
+def _detect(data: bytes, label: str) -> str:
+    import chardet
+
+    if not _is_wide(data):  # Lines of plain ASCII would drown the evidence of the others.
+        lines = [line for line in data.splitlines() if not line.isascii()]
+        if 2 * sum(map(_is_utf8, lines)) >= len(lines):
+            raise BadInput("some lines are UTF-8 and others are not; save it in one encoding.")
+        data = b"\n".join(lines)
+    found = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    if found is None:
+        raise unreadable("a binary file of an unknown kind")
+    if not found.lower().startswith("utf"):
+        log.warning("Read %s as %s. If letters look wrong, give `encoding`.", label, found)
+    return found

@@ -12,17 +12,18 @@ from ..errors import BadInput
 from ..runtime.checks import choice, flag, whole
 from .cells import with_missing, with_numbers
 from .delimited import delimited
-from .layout import Grid, find_table
+from .formats import refuse_unreadable
+from .grid import Grid
+from .layout import find_table
 from .plain import read_plain
 from .r_files import is_r_data, load_object
 from .source import Source, decode, is_hidden, read_bytes, reading
-from .typed import parse_json, parse_parquet
+from .statistical import parse_statistical
+from .tagged import parse_tagged
+from .typed import parse_json, parse_npy, parse_parquet
 
 _WORKBOOK_MAGIC = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _JSON_RECORDS = re.compile(r'\s*\[?\s*\{\s*"')
-_OTHER_FORMAT = re.compile(
-    rb"%PDF|ARROW1|SQLite format|\$FL2|<stata_dta>|\x28\xb5\x2f\xfd|\s*<[!?h]"
-)
 _R_TABLES = ("data.frame", "matrix", "character")
 
 
@@ -41,8 +42,9 @@ def read_table(
     """Read a table as people and programs really save it.
 
     The format is told from the content: CSV or TSV, Excel or OpenDocument, Parquet, JSON Lines,
-    .rds or .RData, each perhaps compressed. Titles, footnotes and empty rows are left out. What
-    is ambiguous raises `BadInput`, naming the argument that settles it.
+    .rds or .RData, SPSS, Stata, SAS, .npy, RIS, PubMed, Web of Science, BibTeX or Alceste, each
+    perhaps compressed. Every record is a row, even an empty one. A title is left out, with a
+    warning. What is ambiguous raises `BadInput`, naming the argument that settles it.
 
     Parameters
     ----------
@@ -55,7 +57,7 @@ def read_table(
     name : str, optional
         The object of an .RData file that has several tables.
     encoding : str, optional
-        Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
+        The text's encoding, if the one that is detected is wrong.
     delimiter : str, optional
         One character, or ``"tab"``, ``"space"`` or ``"none"``.
     decimal : {".", ","}, optional
@@ -74,7 +76,7 @@ def read_table(
     Examples
     --------
     >>> import io
-    >>> read_table(io.StringIO("Survey 2026\\n\\nID;Note;Score\\n007;null;1,5\\n008;late;2\\n"))
+    >>> read_table(io.StringIO("ID;Note;Score\\n007;null;1,5\\n008;late;2\\n"))
         ID  Note  Score
     0  007  null    1.5
     1  008  late    2.0
@@ -85,7 +87,7 @@ def read_table(
             return _read_folder(Path(source).expanduser(), encoding)
         data = read_bytes(source)
         if is_r_data(data):
-            return as_frame(load_object(data, name, _R_TABLES))
+            return as_frame(load_object(data, name, _R_TABLES, encoding=encoding))
         return parse_table(data, as_text, sheet, encoding, delimiter, decimal, skip, header)
 
 
@@ -106,12 +108,17 @@ def parse_table(
     n_skipped = 0 if skip is None else whole("skip", skip, 0, 2**31)
     if data.startswith(b"PAR1") and b"\0" in data:
         return parse_parquet(data)
-    if _OTHER_FORMAT.match(data):
-        raise BadInput("this format cannot be read; save the table as CSV, Excel or Parquet.")
+    if data.startswith(b"\x93NUMPY"):
+        return as_frame(parse_npy(data))
+    if (table := parse_statistical(data, encoding)) is not None:
+        return table
+    refuse_unreadable(data)
 
     def tidy(grid: Grid) -> pd.DataFrame:
         table = find_table(grid, header, find_title=skip is None)
-        return with_missing(table) if as_text else with_numbers(table, decimal, grid.delimiter, id)
+        table = with_missing(table) if as_text else with_numbers(table, decimal, grid.delimiter, id)
+        table.attrs["marks"] = decimal, grid.delimiter  # For columns that are converted later.
+        return table
 
     if data.startswith(_WORKBOOK_MAGIC):
         from .workbook import split_workbook
@@ -119,6 +126,8 @@ def parse_table(
         return tidy(split_workbook(data, sheet, n_skipped, decimal or "."))
     if _JSON_RECORDS.match(text := decode(data, encoding)):
         return parse_json(text)
+    if delimiter is None and (table := parse_tagged(text)) is not None:
+        return with_missing(table)
     file = delimited(text, delimiter, n_skipped)
     table = read_plain(file, tidy, has_header=header is not False)
     table = tidy(file.split()) if table is None else table
@@ -128,11 +137,13 @@ def parse_table(
 
 
 def as_frame(value: Any) -> pd.DataFrame:
-    """An R data frame, matrix or vector of texts as a table."""
+    """A data frame, matrix or vector as a table."""
     if isinstance(value, pd.DataFrame):
         return value
+    if getattr(value.dtype, "names", None):
+        return pd.DataFrame(value)
     if value.ndim == 1:
-        return pd.DataFrame({"text": value})
+        return pd.DataFrame({"V1" if value.dtype.kind in "biuf" else "text": value})
     return pd.DataFrame(value, columns=[f"V{j + 1}" for j in range(value.shape[1])])
 
 

@@ -1,23 +1,23 @@
-"""Formats whose cells come with their types: Parquet and JSON."""
+"""Formats whose cells come with their types: Parquet, JSON and NumPy's .npy."""
 
+import io
 import json
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..errors import BadInput
+from .formats import library
 
 _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
 
 
 def parse_parquet(data: bytes) -> pd.DataFrame:
+    parquet = library("pyarrow.parquet", "Parquet", "parquet")
     try:
-        from pyarrow import BufferReader, parquet
-    except ImportError:
-        raise BadInput("Parquet needs pyarrow: pip install 'hypernets-py[parquet]'.") from None
-    try:
-        table = parquet.read_table(BufferReader(data)).to_pandas(integer_object_nulls=True)
+        table = parquet.read_table(io.BytesIO(data)).to_pandas(integer_object_nulls=True)
     except (ValueError, NotImplementedError) as error:
         raise BadInput(f"it is not a Parquet file that can be read ({error}).") from error
     # A named index is a column in the file, and in every other format.
@@ -25,6 +25,19 @@ def parse_parquet(data: bytes) -> pd.DataFrame:
     if is_column or table.index.nlevels > 1:
         table = table.reset_index(allow_duplicates=True)
     return _typed(table.set_axis(table.columns.to_flat_index().map(str), axis=1))
+
+
+def parse_npy(data: bytes) -> np.ndarray:
+    try:
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+    except (ValueError, MemoryError) as error:
+        raise BadInput(
+            f"this NumPy file is damaged, or holds Python objects ({error}); save an array of "
+            "numbers or of str."
+        ) from error
+    if array.ndim not in (1, 2):
+        raise BadInput(f"this NumPy array has {array.ndim} dimensions, and a table has two.")
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
 def parse_json(text: str) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from typing import Any
 
 import python_calamine as calamine
 
-from ..errors import BadInput, log
+from ..errors import BadInput, warn
 from ..runtime.checks import choice, listing
-from .layout import Grid
+from .grid import Grid
 from .names import match_name
 
 
@@ -53,7 +53,8 @@ def _only_table(sheets: list[calamine.CalamineSheet]) -> calamine.CalamineSheet:
         names = listing([sheet.name for sheet in tables], 20)
         raise BadInput(f"it has the sheets {names}; choose one with `sheet`.")
     if len(filled) > 1:
-        log.info("Using the sheet %r; `sheet` chooses another.", tables[0].name)
+        others = listing([sheet.name for sheet in filled if sheet is not tables[0]], 20)
+        warn(f"Using the sheet {tables[0].name!r}, and not {others}; `sheet` chooses another.")
     return tables[0]
 
 

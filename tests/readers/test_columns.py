@@ -84,6 +84,70 @@ def test_row_names_are_ids_and_row_numbers_are_not():
     assert "id" not in text_roles(pd.DataFrame({"text": ["tin", "ore"]}, index=["1", "2"]))[1]
 
 
-def test_loose_accents_are_named():
-    with pytest.warns(hn.HypernetsWarning, match="first in row 2"):
-        text_roles(pd.DataFrame({"text": ["caf\u00e9 noir", "cafe\u0301 noir"]}))
+def numbers(**columns):
+    return read_numbers(io.StringIO(pd.DataFrame(columns).to_csv(index=False)))
+
+
+SIZES = [4.5, 1.0, 2.5, 7.0, 3.5, 6.0]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Befragter", range(1, 7)),
+        ("n", range(6)),
+        ("n", range(6, 0, -1)),
+        ("Ref", range(1001, 1007)),
+        ("Participant no.", [3, 1, 4, 15, 9, 2]),
+    ],
+)
+def test_a_column_that_counts_the_rows_names_them(name, values):
+    with pytest.warns(hn.HypernetsWarning, match=f"'{name}' counts the rows"):
+        table = numbers(**{name: values, "size": SIZES})
+    assert table.to_dict("list") == {"size": SIZES}
+    assert table.index.tolist() == list(values)
+
+
+def test_a_measurement_that_rises_is_used_and_named(caplog):
+    with caplog.at_level("INFO"):
+        assert list(numbers(dose=[1, 2, 4, 8, 9, 12], size=SIZES)) == ["dose", "size"]
+    assert "Using 2 column(s): 'dose', 'size'" in caplog.text
+    with pytest.warns(hn.HypernetsWarning, match="'age' holds consecutive"):
+        assert list(numbers(age=range(18, 24), size=SIZES)) == ["age", "size"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [
+        (["<LOD"] * 5 + ["0.4"], "'<LOD' in row 1"),
+        (["2", *["n.d."] * 5], "'n.d.' in row 2"),
+        ([f"USD {n}" for n in range(5, 11)], "'USD 5' in row 1"),
+        ([f"{n}kg" for n in range(5, 11)], "'5kg' in row 1"),
+        (["1,2", "1,10", "2", "3", "4", "5"], "'1,2', which may be a list"),
+    ],
+)
+def test_numbers_with_words_are_refused(cells, named):
+    with pytest.raises(hn.BadInput, match=f"column 'lead' has {named}"):
+        numbers(lead=cells, size=SIZES)
+
+
+def test_empty_rows_go_only_where_that_renumbers_nothing():
+    with pytest.warns(hn.HypernetsWarning, match="1 empty row.*'4'"):
+        table = read_numbers(io.StringIO("x,y\n1.5,2\n,\n3,4\n,\n"))
+    assert table["x"].isna().tolist() == [False, True, False]
+    texts = hn.read_table(io.StringIO("doc,text\na,tin ore\n,\nb,ore rye\n"))
+    assert len(text_roles(texts)[0]) == 3
+    with pytest.warns(hn.HypernetsWarning, match="1 empty row.*'2'"):
+        assert text_roles(texts, id="doc")[0]["doc"].tolist() == ["a", "b"]
+
+
+def test_the_suggested_id_never_repeats(caplog):
+    table = pd.DataFrame({"Author ID": ["1", "1"], "text": ["a b", "b c"], "EID": ["e1", "e2"]})
+    with caplog.at_level("INFO"):
+        text_roles(table)
+    assert 'id="EID"' in caplog.text
+
+
+def test_text_without_spaces_is_running_text():
+    table = pd.DataFrame({"topic": ["a", "b"], "title": ["银行的利率影响股票", "我喜欢吃苹果"]})
+    assert text_roles(table)[1] == {"column": "title"}

@@ -70,7 +70,7 @@ FORMS = {
     "tabs": TABLE.to_csv(index=False, sep="\t"),
     "bars": TABLE.to_csv(index=False, sep="|"),
     "decimal commas": SEMICOLONS,
-    "quoted decimal commas": TABLE.to_csv(index=False, decimal=","),
+    "tabs and decimal commas": TABLE.to_csv(index=False, sep="\t", decimal=","),
     "thousands commas": CLEAN.replace("1234.125", '"1,234.125"').replace("3000", '"3,000"'),
     "thousands points": SEMICOLONS.replace("1234,", "1.234,").replace("3000", "3.000"),
     "thousands spaces": SEMICOLONS.replace("1234,", "1\u202f234,"),
@@ -82,6 +82,7 @@ FORMS = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "UTF-16": TABLE.to_csv(index=False, sep="\t").encode("utf-16"),
+    "UTF-16 without a mark": CLEAN.encode("utf-16-le"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
@@ -92,7 +93,7 @@ FORMS = {
     "comments": "# one, two, three, four\n" + CLEAN,
     "sep line": "sep=;\n" + SEMICOLONS,
     "footnote": CLEAN + "\nSource: a survey\n",
-    "empty rows": "\n" + CLEAN.replace("\n008", "\n,,,\n  \n008") + ",,,\n\n",
+    "blank lines": "\n" + CLEAN.replace("\n008", "\n\n  \n008") + "\n\n",
     "empty last column": TABLE.assign(**{"": None}).to_csv(index=False),
     "spaces": CLEAN.replace("doc,text", " doc , text").replace("007,", "007, "),
     "repeated header": CLEAN.replace("\n010", "\ndoc,text,score,count\n010"),
@@ -108,6 +109,7 @@ FORMS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:Skipped", "ignore:Using the sheet")
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_table(form):
     pd.testing.assert_frame_equal(read(FORMS[form]), TABLE, check_exact=True)
@@ -138,7 +140,9 @@ def test_what_r_writes(name):
         ("x,y\n1.500,2.250\n", {"x": [1.5], "y": [2.25]}),
         ("x y\n1 2\n3  4\n", {"x": [1, 3], "y": [2, 4]}),
         ("text\nthe first one\nthe second\n", {"text": ["the first one", "the second"]}),
-        ("Survey\n\ntext\ntin\nore\n", {"text": ["tin", "ore"]}),
+        ('a,b\nx,"1,2"\ny,"1,10"\n', {"a": ["x", "y"], "b": ["1,2", "1,10"]}),
+        ("a\tb\nx\t1,2\ny\t1,10\n", {"a": ["x", "y"], "b": ["1,2", "1,10"]}),
+        (workbook(a=[["x", "y"], [1.234, "1,5"]]), {"x": [1.234], "y": ["1,5"]}),
         (r'{"a": "\ud83d\ude00 \\ud83d \ud83d"}', {"a": ["😀 \\ud83d \ufffd"]}),
         ("id,x\n1.10,1\n1.1,2\n", {"id": ["1.10", "1.1"], "x": [1, 2]}),
         ("key,x\n12345678901234567,1\n", {"key": ["12345678901234567"], "x": [1]}),
@@ -156,7 +160,7 @@ def test_what_r_writes(name):
         ("a,b\nx;y,z\nu;v,w\n", {"a": ["x;y", "u;v"], "b": ["z", "w"]}),
         ("a,b\nx," + "word" * 50_000, {"a": ["x"], "b": ["word" * 50_000]}),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else str(value)[:20],
 )
 def test_cells(content, expected):
     assert read(content).to_dict("list") == expected
@@ -169,7 +173,9 @@ def test_cells(content, expected):
         ("a,b\n", "no rows"),
         ('x,y\n"1,234",2\n', "'1,234' in column 'x' may be 1.234 or 1234; give `decimal`"),
         ("x;y\n1.234;2\n", "may be 1.234 or 1234"),
-        (workbook(a=[["x", "y"], [1.234, "1,5"]]), "may be 1.234 or 1234"),
+        ("Survey\n\ntext\ntin ore\nore rye\n", "line 1 .* may be a title"),
+        ("# tag,text\ntin,ore\nrye,oat\n", "line 1 .* may be a title"),
+        ("Your answer\ntin, ore\nrye, oat\n", "line 1 .* one column of texts"),
         ("0,1\n3,4\n5,6\n", "line 1 .* looks like data"),
         ("d1,tin ore\nd2,ore rye\n", "line 1 .* looks like data"),
         (("tin," + "a long text " * 6 + "\n") * 2, "line 1 .* looks like data"),
@@ -180,16 +186,13 @@ def test_cells(content, expected):
         ('"doc","text"\n"a","say "hi" now"\n', "line 2 is not closed"),
         ("text\ntin, ore\nrye, oat\n", "line 1 .* one column of texts"),
         ("doc,text,,\na,tin,x,y\nb,ore,x,z\n", "line 1 .* leaves columns unnamed"),
-        ("text\ncafé\n".encode() + "thé\n".encode("cp1252"), "line 2 is UTF-8 and other"),
-        (CLEAN.encode("utf-16-le"), "`encoding`"),
-        ("text\n日本語の、テキスト\n".encode("shift_jis"), "`encoding`"),
+        ("text\ncafé\n".encode() + "thé\n".encode("cp1252"), "some lines are UTF-8"),
         (gzip.compress(CLEAN.encode())[:-20], "damaged or cut short"),
         (zipped(a="x", b="y"), "holds 'a', 'b'"),
         (workbook(a=ROWS, b=ROWS), "sheets 'a', 'b'"),
         (workbook(a=ROWS)[:-200], "damaged"),
         (TABLE.to_parquet()[:-9], "Parquet"),
         ('{"a": 1}\n{"a": \n', "not valid JSON .*line 3"),
-        (b"%PDF-1.7", "format cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
@@ -204,6 +207,7 @@ def test_what_is_ambiguous_or_broken_is_named(content, message):
         ('x\n"1,234"\n', {"decimal": "."}, {"x": [1234]}),
         ('x\n"1,234"\n', {"decimal": ","}, {"x": [1.234]}),
         (workbook(a=[["x"], [1.234], ["1,5"]]), {"decimal": ","}, {"x": [1.234, 1.5]}),
+        ('x,y\n"1,5",2\n', {"decimal": ","}, {"x": [1.5], "y": [2]}),
         ("1,2\n3,4\n", {"header": False}, {"V1": [1, 3], "V2": [2, 4]}),
         ("1,2\n3,4\n", {"header": True}, {"1": [3], "2": [4]}),
         ("a,b\nx,y\n1,2\n", {"skip": 1}, {"x": [1], "y": [2]}),
@@ -245,7 +249,9 @@ def test_large_plain_files_take_a_shortcut_to_the_same_table(monkeypatch, as_tex
     rows = [
         ",".join([*plain_row[:j], cell, *plain_row[j + 1 :]]) for j in range(4) for cell in CELLS
     ]
-    files = [long_table(row + "\n") for row in (*rows, "\nA footnote", "doc,text,score,count")]
+    files = [
+        long_table(row + "\n") for row in (*rows, "\nA footnote", ",,,", "doc,text,score,count")
+    ]
     files += [files[1].removeprefix("doc"), files[1].replace(",", ";").replace(".", ",")]
     expected = [outcome(file, as_text=as_text) for file in files]
     monkeypatch.setattr(plain, "LEAST_SIZE", 0)
@@ -290,6 +296,21 @@ def test_a_short_row_is_reported():
 def test_a_cell_merged_downwards_fills_its_rows():
     rows = [["team", "person"], ["red", "a"], [None, "b"], ["blue", "c"]]
     assert read(workbook("A2:A3", data=rows))["team"].tolist() == ["red", "red", "blue"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Příliš žluťoučký kůň"),
+        ("cp1251", "Цены на хлеб выросли"),
+        ("cp1252", "Größe der Straße"),
+        ("gbk", "我喜欢吃苹果和香蕉"),
+        ("shift_jis", "日本語の、テキスト"),
+    ],
+)
+def test_encodings(encoding, text):
+    content = "text\n" + "plain words\n" * 20_000 + text
+    assert read(content.encode(encoding))["text"].iloc[-1] == text
 
 
 def test_folder(tmp_path):

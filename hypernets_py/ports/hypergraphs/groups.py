@@ -1,6 +1,7 @@
 """Build a hypergraph from a table of who belongs to what."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,8 +10,17 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
-from ...errors import BadInput
-from ...runtime.checks import Floats, Ints, as_list, column_of, flag, listing, unique_names
+from ...errors import BadInput, warn
+from ...runtime.checks import (
+    Floats,
+    Ints,
+    as_list,
+    as_pandas,
+    column_of,
+    flag,
+    listing,
+    unique_names,
+)
 from ..base.coerce import as_text
 from ..base.collation import check_collation, sorted_names
 from .structure import Hypergraph, with_own_columns
@@ -21,6 +31,7 @@ _ALIASES = {
     "actor": "actor person member student participant user id name",
     "group": "group event context room class meeting venue team channel",
 }
+_TRIMMED = " \t\r\n"
 _EDGE_LIST, _MEMBERSHIPS = ("from_", "to"), ("actor", "group")
 
 
@@ -41,7 +52,9 @@ def group_hypergraph(
 
     Columns that are not named are looked for under their usual names, such as ``person`` and
     ``meeting``, or ``source`` and ``target``. Memberships without an actor, group or weight are
-    dropped. Columns that are constant within each hyperedge become its ``edge_data``.
+    dropped, with a warning that names any member who has no other. Columns that are constant
+    within each hyperedge become its ``edge_data``. Unlike in R, an empty name is missing, and
+    names that differ only in spacing or in how an accent is stored are one name.
 
     Parameters
     ----------
@@ -71,12 +84,14 @@ def group_hypergraph(
     >>> list(group_hypergraph(papers, "tags", "paper", separator=";").nodes)
     ['ore', 'rye', 'tin']
     """
-    nodes = None if nodes is None else as_list(nodes)
+    data = as_pandas(data)
+    nodes = None if nodes is None else [_clean(name) for name in as_list(nodes)]
     arguments = {name: value for name, value in locals().items() if name != "data"}
     if not isinstance(data, pd.DataFrame):
         raise BadInput(f"`data` must be a DataFrame, not {type(data).__name__}.")
     check_collation(collation)
     roles = _roles(data, {role: arguments[role] for role in _ALIASES})
+    data = with_clean_names(data, roles, separator)
     rows, actors, groups = _memberships(data, roles, separator)
     cells = np.ones(len(rows)) if weight is None else _weights(data, weight)[rows]
     (actor_codes, actors), (group_codes, groups) = pd.factorize(actors), pd.factorize(groups)
@@ -86,6 +101,12 @@ def group_hypergraph(
         raise BadInput("No row has an actor, a group and a weight above 0; check the columns.")
 
     node, node_names = _ranked(actor_codes[complete], actors, nodes, collation)
+    lost = np.flatnonzero(np.bincount(actor_codes[complete], minlength=len(actors)) == 0)
+    if nodes is None and lost.size:
+        warn(
+            f"Left out {len(lost):,} member(s) that have no row with a group"
+            f"{'' if weight is None else ' and a weight'}: {listing(as_text(actors[lost]), 20)}."
+        )
     edge, edge_names = _ranked(group_codes[complete], groups, None, collation)
     incidence = csr_array((cells, (node, edge)), shape=(len(node_names), len(edge_names)))
     if weight is None:
@@ -113,6 +134,40 @@ def group_hypergraph(
     )
 
 
+def with_clean_names(data: pd.DataFrame, roles: dict[str, Any], separator: Any) -> pd.DataFrame:
+    """`data` with one spelling of each name in the columns `roles`, and no empty name."""
+    if separator is not None and (not isinstance(separator, str) or not separator):
+        raise BadInput(f"`separator` must be a text such as ';', not {separator!r}.")
+    for role, name in roles.items():
+        column = column_of(data, name, role)
+        if column.dtype.kind != "O":
+            continue
+        if column.dtype == object and any(map(pd.api.types.is_list_like, column)):
+            raise BadInput(f"Column {name!r} holds lists; give each item a row with data.explode.")
+        between = None if role == "group" else separator
+        spellings = [cell for cell in column.unique().tolist() if isinstance(cell, str)]
+        changes = {old: new for old in spellings if (new := _clean_cell(old, between)) != old}
+        if changes:
+            data = data.copy()
+            data[name] = [changes.get(c, c) if isinstance(c, str) else c for c in column.tolist()]
+    return data
+
+
+def _clean_cell(cell: str, separator: str | None) -> str | None:
+    if separator is None:
+        return _clean(cell)
+    parts = [part.strip(_TRIMMED) for part in cell.split(separator)]
+    names = [_clean(part) or "" for part in parts]
+    return cell if names == parts else separator.join(names)
+
+
+def _clean(name: Any) -> Any:
+    if not isinstance(name, str):
+        return name
+    visible = name.replace("\u200b", "").replace("\ufeff", "")
+    return unicodedata.normalize("NFC", " ".join(visible.split())) or None
+
+
 def _roles(data: pd.DataFrame, given: dict[str, Any]) -> dict[str, Any]:
     """The two columns that define the hyperedges, by role."""
     named = {role: name for role, name in given.items() if name is not None}
@@ -136,9 +191,6 @@ def _memberships(
 ) -> tuple[Ints, pd.Series, pd.Series]:
     """One entry per membership: its row of `data`, its actor and its group."""
     columns = {role: column_of(data, name, role) for role, name in roles.items()}
-    for name, column in zip(roles.values(), columns.values(), strict=True):
-        if column.dtype == object and any(map(pd.api.types.is_list_like, column)):
-            raise BadInput(f"Column {name!r} holds lists; give each item a row with data.explode.")
     rows = np.arange(len(data))
     if "actor" in columns:
         actors, groups = columns["actor"], columns["group"]
@@ -148,11 +200,9 @@ def _memberships(
         rows = np.tile(rows, 2)
     if separator is None:
         return rows, actors, groups
-    if not isinstance(separator, str) or not separator:
-        raise BadInput(f"`separator` must be a text such as ';', not {separator!r}.")
     parts = [(cell or "").split(separator) for cell in as_text(actors)]
     source = np.repeat(np.arange(len(parts)), [len(cell) for cell in parts])
-    trimmed = [part.strip(" \t\r\n") or None for cell in parts for part in cell]
+    trimmed = [part.strip(_TRIMMED) or None for cell in parts for part in cell]
     return rows[source], pd.Series(trimmed, dtype=object), groups.iloc[source]
 
 

@@ -1,0 +1,32 @@
+"""Whether the quotes in a tab-separated file enclose cells, or are text.
+
+Most such files quote nothing, but R, pandas and Excel quote as they do in CSV.
+"""
+
+import re
+
+_CELL = r' *+(?:"(?:[^"]++|"")*+" *+|[^"\t\r\n]*+)'
+_WELL_QUOTED = re.compile(rf"(?:{_CELL}[\t\r\n])*+{_CELL}")
+_LINES_WITHOUT_TAB = re.compile(r'(?:^|\t)"[^"\t]*\n[^"\t]*"(?:\t|\r?$)', re.M)
+
+
+def quotes_are_text(text: str) -> bool:
+    """Whether no writer would quote like this, or the quotes would join whole rows or cells."""
+    if '"' not in text:
+        return False
+    lines = re.split(r"[\r\n]+", text.strip("\r\n"))
+    first_quoted = next(i for i, line in enumerate(lines) if '"' in line)
+    n_tabs = max(line.rstrip("\t").count("\t") for line in lines[: first_quoted or 1])
+    with_quotes = [line for line in lines if '"' in line]
+    open_lines = [line for line in with_quotes if line.count('"') % 2]
+    are_whole_rows = n_tabs > 0 and all(line.count("\t") >= n_tabs for line in open_lines)
+    if not _WELL_QUOTED.fullmatch(text):
+        # Cells pasted from a spreadsheet are quoted only if they have several lines.
+        return are_whole_rows or not _LINES_WITHOUT_TAB.search(text)
+    if '""' in text or not are_whole_rows:
+        return False
+    if open_lines:
+        return True
+    n_tabs += all(line.endswith("\t") for line in lines[1:])
+    joining = [line for line in with_quotes if any(c.count('"') % 2 for c in line.split("\t"))]
+    return bool(joining) and all(line.count("\t") <= n_tabs for line in joining)
