@@ -15,7 +15,7 @@ from ..runtime.checks import listing
 from ..runtime.memory import require_memory
 from .formulas import has_guarded_cells, unguard
 from .grid import Grid
-from .quotes import quotes_are_text
+from .quotes import quotes_are_text, with_doubled_quotes
 
 # In order of preference: a comma is the likeliest to be part of a cell.
 _DELIMITERS = "\t;|,"
@@ -79,6 +79,8 @@ def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimit
     delimiter = _NAMED_DELIMITERS.get(delimiter, delimiter)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise BadInput(f"`delimiter` must be one character, tab, space or none, not {delimiter!r}.")
+    if r_header:
+        text = with_doubled_quotes(text, delimiter)
     edge = re.escape(delimiter) + r"\r\n"
     if r_header and re.search(bare_na := rf"NA(?<=[{edge}]NA)(?![^{edge}])", text):
         text = re.sub(rf'("[^"]*")|{bare_na}', lambda match: match[1] or '""', text)
@@ -169,5 +171,5 @@ def _parse(text: str, delimiter: str, skip: int) -> tuple[list[list[str]], list[
 def _spellings(text: str, delimiter: str) -> Iterator[str]:
     """The text, and then what it would be in standard CSV if it came from another writer."""
     yield text
-    yield text.replace('\\"', '""')  # R's write.table.
+    yield text.replace('\\"', '""')  # Databases escape quotes so.
     yield re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n])', '"', text)  # Columns padded to line up.

@@ -47,7 +47,9 @@ def find_table(grid: Grid, header: bool | None = None, find_title: bool = True) 
     rows, lines = [grid.rows[i] for i in records], [grid.lines[i] for i in records]
     if _lacks_corner(grid, names, rows):
         names.insert(0, "")
-    table = _frame(names, _even(rows, lines, len(names)), has_header=header is not False)
+    table = _frame(
+        names, _even(rows, lines, len(names), grid.delimiter), has_header=header is not False
+    )
     for reason, places in skipped.items():
         _name_skipped(grid, places, reason)
     if len(names) == 1:
@@ -98,11 +100,14 @@ def _lacks_corner(grid: Grid, names: list[str], rows: list[list[str]]) -> bool:
     )
 
 
-def _even(rows: list[list[str]], lines: list[int], width: int) -> list[list[str]]:
+def _even(
+    rows: list[list[str]], lines: list[int], width: int, delimiter: str | None
+) -> list[list[str]]:
     short = []
     for i, row in enumerate(rows):
         if len(row) > width:
-            if n_filled(row[width:]):
+            # In a lone column of texts, a comma at the end of a line is part of the text.
+            if n_filled(row[width:]) or (width == 1 and delimiter not in ("\t", " ")):
                 raise BadInput(
                     f"line {lines[i]} has {len(row)} cells, and the header has {width}; put "
                     "quotes around any cell that holds the delimiter, or give `skip` or "

@@ -1,13 +1,29 @@
-"""Whether the quotes in a tab-separated file enclose cells, or are text.
+"""What the quotes of a file mean: the edges of cells, or text.
 
-Most such files quote nothing, but R, pandas and Excel quote as they do in CSV.
+Most tab-separated files quote nothing, but R, pandas and Excel quote there as they do in CSV.
 """
 
 import re
 
-_CELL = r' *+(?:"(?:[^"]++|"")*+" *+|[^"\t\r\n]*+)'
-_WELL_QUOTED = re.compile(rf"(?:{_CELL}[\t\r\n])*+{_CELL}")
+_DOUBLED, _ESCAPED = r'(?:[^"]++|"")*+', r'(?:[^"\\]++|\\"?)*+'
 _LINES_WITHOUT_TAB = re.compile(r'(?:^|\t)"[^"\t]*\n[^"\t]*"(?:\t|\r?$)', re.M)
+
+
+def _is_well_quoted(text: str, delimiter: str, inside: str) -> bool:
+    """Whether each cell has no quote, or is enclosed in quotes and has the form `inside`."""
+    edge = re.escape(delimiter) + r"\r\n"
+    padding = "" if delimiter == " " else " *+"
+    cell = rf'{padding}(?:"{inside}"{padding}|[^"{edge}]*+)'
+    return bool(re.fullmatch(rf"(?:{cell}[{edge}])*+{cell}", text))
+
+
+def with_doubled_quotes(text: str, delimiter: str) -> str:
+    """Standard CSV from the output of R's write.table, which puts a backslash before a quote."""
+    if '\\"' not in text or not _is_well_quoted(text, delimiter, _ESCAPED):
+        return text
+    if delimiter in ",;" and _is_well_quoted(text, delimiter, _DOUBLED):
+        return text
+    return text.replace('\\"', '""')
 
 
 def quotes_are_text(text: str) -> bool:
@@ -20,7 +36,7 @@ def quotes_are_text(text: str) -> bool:
     with_quotes = [line for line in lines if '"' in line]
     open_lines = [line for line in with_quotes if line.count('"') % 2]
     are_whole_rows = n_tabs > 0 and all(line.count("\t") >= n_tabs for line in open_lines)
-    if not _WELL_QUOTED.fullmatch(text):
+    if not _is_well_quoted(text, "\t", _DOUBLED):
         # Cells pasted from a spreadsheet are quoted only if they have several lines.
         return are_whole_rows or not _LINES_WITHOUT_TAB.search(text)
     if '""' in text or not are_whole_rows:

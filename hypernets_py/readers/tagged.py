@@ -90,9 +90,13 @@ def _bibtex(text: str) -> list[Record]:
         return " ".join(value.split())
 
     records, model = [], bibtexparser.model
-    for block in bibtexparser.parse_string(text).blocks:
+    parsed = bibtexparser.parse_string(text)
+    abbreviations = "".join(f"{string.raw}\n" for string in parsed.strings)
+    for block in parsed.blocks:
         if isinstance(block, model.DuplicateBlockKeyBlock):  # Two papers may share a key.
-            block = bibtexparser.parse_string(block.raw).blocks[0]
+            block = bibtexparser.parse_string(abbreviations + block.raw).blocks[-1]
+            if "@string" in block.raw[:7].lower():  # Files that were joined repeat these.
+                continue
         if isinstance(block, model.ParsingFailedBlock):
             raise BadInput(
                 f"the BibTeX entry on line {block.start_line + 1} has an unclosed brace, a missing "

@@ -43,7 +43,7 @@ def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
         if n_filled(below) > 1 and len(row) > 1:  # Most rows fill one of several columns.
             raise BadInput(question + "a header that leaves columns unnamed" + either)
         has_gap = upcoming[1] > upcoming[0] + 1
-        if has_gap and n_filled(below) > 1:
+        if has_gap and n_filled(below) > 1 and not grid.rows[upcoming[0] + 1]:
             return True
         if has_gap and _heads_column([max(cells) for cells in rows[1:]]):
             raise BadInput(question + "the name of a column whose first cell is empty" + either)
@@ -52,6 +52,12 @@ def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
     )
     if filled >= usual or heads_row_names:
         return False
+    one_column = (
+        f"{question}the name of one column of texts that hold {grid.delimiter!r}; "
+        f'give `skip={line}` for a title, or `delimiter="none"` for texts.'
+    )
+    if len(row) == 1 and not _splits_each_row(grid.rows[upcoming[0] : upcoming[-1] + 2]):
+        raise BadInput(one_column)
     stands_apart = _gap_before_full_row(grid, upcoming[:5], usual)
     if stands_apart or 2 * filled > usual:
         return stands_apart
@@ -59,11 +65,15 @@ def _is_title(grid: Grid, upcoming: list[int], usual: int) -> bool:
         raise BadInput(question + "a header that leaves columns unnamed" + either)
     is_name = row[0].isidentifier() and grid.delimiter in (",", ";", "|")
     if len(row) == 1 and (is_name or grid.spaced_delimiters):
-        raise BadInput(
-            f"{question}the name of one column of texts that hold {grid.delimiter!r}; "
-            f'give `skip={line}` for a title, or `delimiter="none"` for texts.'
-        )
+        raise BadInput(one_column)
     return True
+
+
+def _splits_each_row(rows: list[list[str]]) -> bool:
+    """Whether the delimiter stands in each row from its first use to the next blank line."""
+    widths = itertools.dropwhile(lambda width: width < 2, map(len, rows))
+    table = list(itertools.takewhile(bool, widths))
+    return 1 not in table and sum(len(row) > 1 for row in rows) > 1
 
 
 def _has_number(row: list[str]) -> bool:
@@ -82,7 +92,7 @@ def _gap_before_full_row(grid: Grid, upcoming: list[int], usual: int) -> bool:
     for before, after in itertools.pairwise(upcoming):
         if n_filled(grid.rows[before]) >= usual:
             break
-        if after > before + 1:
+        if after > before + 1 and grid.rows[before + 1] != [""]:  # That is an empty answer.
             return True
     return False
 
