@@ -117,7 +117,7 @@ def test_as_character_is_written_as_r_writes_it():
     ]
 
 
-@pytest.mark.parametrize("form", ["", "_ascii", "_hexadecimal", "_little_endian"])
+@pytest.mark.parametrize("form", ["", "_ascii", "_hexadecimal", "_zstd", "_little_endian"])
 def test_short_forms_expand_as_in_r(form):
     path = R_FILES / f"short{form}.rds"
     assert b"deferred_string" in read_bytes(path)

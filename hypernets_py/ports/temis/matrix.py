@@ -10,7 +10,7 @@ from scipy import sparse
 from ...analysis.calls import Call
 from ...analysis.results import Result
 from ...errors import BadInput
-from ...runtime.checks import as_list, numeric_matrix, unique_names
+from ...runtime.checks import as_list, as_pandas, numeric_matrix, unique_names
 from ...runtime.memory import require_memory
 from ..base.coerce import as_text
 from ..base.collation import check_collation
@@ -68,6 +68,7 @@ class DocumentTermMatrix(Result):
         collation: str = "icu",
         call: Call | None = None,
     ) -> None:
+        counts, meta = as_pandas(counts), as_pandas(meta)
         if isinstance(counts, pd.DataFrame):
             docs = row_labels(counts) if docs is None else docs
             terms = counts.columns if terms is None else terms
