@@ -84,7 +84,7 @@ def _columns(table: pd.DataFrame) -> list[list[str]]:
 
 
 def _rebuilt(table: pd.DataFrame, columns: Sequence[Any]) -> pd.DataFrame:
-    result = pd.DataFrame(dict(enumerate(columns)), index=table.index, copy=False)
+    result = pd.DataFrame(dict(enumerate(columns)), index=table.index)
     return result.set_axis(table.columns, axis=1)
 
 
@@ -95,7 +95,8 @@ def _text(cells: list[str]) -> list[str | None]:
 def _logicals_or_text(cells: list[str]) -> Any:
     if all(cell in _LOGICALS for cell in cells):
         return np.array([_LOGICALS[cell] for cell in cells])
-    if any(cells) and all(cell in _LOGICALS or not cell for cell in cells):
+    filled = (cell for cell in cells if cell not in ("", "NA"))
+    if next(filled, None) in _LOGICALS and all(cell in _LOGICALS for cell in filled):
         return pd.array([_LOGICALS.get(cell) for cell in cells], "boolean")
     return _text(cells)
 

@@ -27,6 +27,7 @@ _ROW = re.compile(r'(?:[^"\r\n]++|"[^"]*+"?)++')
 _QUOTES = re.compile('"[^"]*"?|\'')
 _DECIMAL = re.compile(r"\s*(?:-?\d+(?:,\d+)?(?:e[+-]\d+)?|NA)\s*")
 _QUOTED_NAMES = re.compile(r'"[^"\n]*"(?:([\t;|, ])"[^"\n]*")*\r?$', re.M)
+_NAMED_ROW = re.compile(r'\n"[^"\n]*"([\t ])["\w-]')  # Below write.table's lone name.
 
 
 def _own_csv_parser() -> Any:
@@ -74,6 +75,9 @@ def delimited(text: str, delimiter: str | None = None, skip: int = 0) -> Delimit
     text = text.rstrip("\x1a")
     # R quotes all text, names included, and so tells its bare NA from the text "NA".
     r_header = _QUOTED_NAMES.match(text)
+    if delimiter is None and r_header and not r_header[1]:
+        row = _NAMED_ROW.match(text, r_header.end())
+        delimiter = row[1] if row else None
     if delimiter is None:
         delimiter = (r_header and r_header[1]) or _find_delimiter(text[:_SAMPLE_CHARACTERS])
     delimiter = _NAMED_DELIMITERS.get(delimiter, delimiter)

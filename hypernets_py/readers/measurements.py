@@ -15,7 +15,7 @@ _LEAST_COUNTED, _LEAST_NAMED = 5, 10
 _SAVED_ROW_NAMES = re.compile(r"X(?:\.\d)?|\.\.\.1|Unnamed: 0(?:\.\d)?")
 _COUNTER_NAME = re.compile(
     r"(?:respondent|participant|subject|patient|case|record|row|obs|observation|sample|serial|seq)"
-    r"(?:no|nr|num|number|names?|#)?|index|idx|no|nr|s/?no?|lfdnr|#"
+    r"(?:no|nr|num|number|names?|#)?|index|idx|no|nr|s/no?|sno|lfdnr|#"
 )
 _CODE = re.compile(r"0\d+|\d{16,}")
 _NUMBER = re.compile(r"[+\-−]?[.,]?\d[\d.,\s']*(?:[eE][+-]?\d+)?")
@@ -60,7 +60,8 @@ def counts_rows(name: object, values: Floats, is_first: bool) -> bool:
     """Whether a column numbers the rows: by its values alone, or by its name if it has gaps."""
     if not float(values[0]).is_integer():
         return False
-    if _COUNTER_NAME.fullmatch(folded(name)):
+    # Elsewhere, No may count votes, and Index may be a score.
+    if _COUNTER_NAME.fullmatch(folded(name)) and (is_first or (np.diff(values) > 0).all()):
         return bool((np.floor(values) == values).all()) and len(np.unique(values)) == len(values)
     if abs(values[-1] - values[0]) != len(values) - 1 or (np.abs(np.diff(values)) != 1).any():
         return False

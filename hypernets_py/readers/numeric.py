@@ -129,21 +129,21 @@ def column_as_numbers(column: pd.Series) -> Any:
     numbers = with_numbers(cells.to_frame(), *column.attrs.get("marks", ())).iloc[:, 0]
     if numbers.dtype.kind in "biuf":
         return numbers.to_numpy(float, na_value=np.nan)
+    if with_numbers(cells.to_frame(), ",").dtypes.iloc[0].kind == "f" and "," in "".join(cells):
+        raise BadInput(
+            f"column {column.name!r} has {next(cell for cell in cells if ',' in cell)!r}, which "
+            "may be a list or a number; give `decimal` as ',' for a number, or choose others "
+            "with `columns`."
+        )
     unfit = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").isna()
     unfit &= ~cells.isin(MISSING_NUMBERS)
     if is_id_name(column.name) and not unfit.any():
         return column_as_numbers(column.rename("chosen"))
-    commas = cells[cells.str.contains(",")]
-    if commas.size and not unfit.any() and not cells.str.contains(".", regex=False).any():
-        raise BadInput(
-            f"column {column.name!r} has {commas.iloc[0]!r}, which may be a list or a number; "
-            "give `decimal` as ',' for a number, or choose others with `columns`."
-        )
     row = int(np.argmax(unfit))
     cause = (
         f"has {cells.iloc[row]!r} in row {row + 1}, which is not a number"
         if unfit.any()
-        else "mixes decimal marks, needs `decimal`, or has codes such as 007"
+        else "mixes decimal marks, or has codes such as 007"
     )
     raise BadInput(f"column {column.name!r} {cause}; mend it, or choose others with `columns`.")
 

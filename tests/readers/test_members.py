@@ -15,7 +15,8 @@ from hypernets_py.readers.connected import implied_edge_weights
 def test_spellings_are_one_member_and_an_empty_name_is_none(dtype, separator):
     people = ["José Paz", " Jose\u0301\u00a0 Paz", "", " ", "Ann"]
     table = pd.DataFrame({"p": people, "g": ["x", "y", "x", "y", "y "]}, dtype=dtype)
-    hg = hn.group_hypergraph(table, "p", "g", separator=separator)
+    with pytest.warns(hn.HypernetsWarning, match="row '3', '4'"):
+        hg = hn.group_hypergraph(table, "p", "g", separator=separator)
     assert (list(hg.nodes), list(hg.hyperedges)) == (["Ann", "José Paz"], ["x", "y"])
     assert hg.incidence.toarray().tolist() == [[0, 1], [1, 1]]
 
@@ -37,6 +38,7 @@ def test_a_chain_is_cut_at_its_weak_link(type):
     assert found["cluster"].tolist() == ["Cluster 1"] * 2 + ["Cluster 2"] * 10
 
 
+@pytest.mark.filterwarnings("ignore:Left out")
 def test_polars_frames_are_taken_like_pandas_frames():
     big = 2**53
     table = pl.DataFrame({"p": [big, big + 1, None], "g": ["x", "x", "x"], "w": [1.0, 4.0, 6.0]})

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import hypernets_py as hn
 
-_PIECES = ["tin", "ore rye", "#", "# a", '"', '5"', ",", ", ", ";", "|", "\t", "\n", "'", "null"]
+_PIECES = ["tin", "ore rye", "#", "# a", '"', '5"', ",", ", ", ";", "|", "\t", "\n", "'s", "null"]
 _PIECES += ["é", "Цены", "苹果", "स्कूल", "شكرا", "1,2", "\\n"]
 _TEXTS = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=4).map("".join).map(str.strip)
 _CELLS = st.none() | _TEXTS.filter(bool)

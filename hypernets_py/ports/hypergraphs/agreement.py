@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...errors import BadInput, MissingLabels, warn
 from ...resampling.concordance import adjusted_rand, cross_table, mutual_information
-from ...runtime.checks import as_list, choice, column_of, listing, unique_names
+from ...runtime.checks import as_list, as_pandas, choice, column_of, listing, unique_names
 from ..base.coerce import as_text
 from ..base.collation import natural_order
 from ..base.labels import coded
@@ -98,6 +98,7 @@ def _pair(argument: str, value: Any) -> list[Any]:
 
 
 def _nodes_and_labels(argument: str, table: Any, node: Any, label: Any) -> tuple[Any, pd.Series]:
+    table = as_pandas(table)
     if not isinstance(table, pd.DataFrame):
         raise BadInput(f"`{argument}` must be a DataFrame, such as hg_cluster returns.")
     if label is None:

@@ -52,9 +52,9 @@ def group_hypergraph(
 
     Columns that are not named are looked for under their usual names, such as ``person`` and
     ``meeting``, or ``source`` and ``target``. Memberships without an actor, group or weight are
-    dropped, with a warning that names any member who has no other. Columns that are constant
-    within each hyperedge become its ``edge_data``. Unlike in R, an empty name is missing, and
-    names that differ only in spacing or in how an accent is stored are one name.
+    dropped, with a warning that names their rows, and any member who has no other. Columns that
+    are constant within each hyperedge become its ``edge_data``. Unlike in R, an empty name is
+    missing, and names that differ only in spacing or in how an accent is stored are one name.
 
     Parameters
     ----------
@@ -96,17 +96,19 @@ def group_hypergraph(
     cells = np.ones(len(rows)) if weight is None else _weights(data, weight)[rows]
     (actor_codes, actors), (group_codes, groups) = pd.factorize(actors), pd.factorize(groups)
     complete = (actor_codes >= 0) & (group_codes >= 0) & ~np.isnan(cells)
+    # An empty part of a list, as after its last separator, is no membership.
+    dropped = np.setdiff1d(rows[~complete], rows[complete] if separator else [])
     rows, cells = rows[complete], cells[complete]
     if not cells.any():
         raise BadInput("No row has an actor, a group and a weight above 0; check the columns.")
 
     node, node_names = _ranked(actor_codes[complete], actors, nodes, collation)
     lost = np.flatnonzero(np.bincount(actor_codes[complete], minlength=len(actors)) == 0)
-    if nodes is None and lost.size:
-        warn(
-            f"Left out {len(lost):,} member(s) that have no row with a group"
-            f"{'' if weight is None else ' and a weight'}: {listing(as_text(actors[lost]), 20)}."
-        )
+    if dropped.size:
+        message = f"Left out what lacks a name or a weight, in row {listing(dropped + 1)}."
+        if nodes is None and lost.size:
+            message += f" These members have no other row: {listing(as_text(actors[lost]), 20)}."
+        warn(message)
     edge, edge_names = _ranked(group_codes[complete], groups, None, collation)
     incidence = csr_array((cells, (node, edge)), shape=(len(node_names), len(edge_names)))
     if weight is None:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ....errors import BadInput
-from ....runtime.checks import Ints, column_of, listing
+from ....runtime.checks import Ints, as_pandas, column_of, listing
 from ...base.labels import coded
 from ..node_arguments import places_of
 from ..structure import Hypergraph, check_hypergraph
@@ -68,6 +68,7 @@ def first_column(table: pd.DataFrame, candidates: tuple[str, ...], argument: str
 
 
 def _two_columns(given: Any, argument: str) -> tuple[pd.Index, pd.Index]:
+    given = as_pandas(given)
     if isinstance(given, pd.DataFrame):
         nodes = first_column(given, ("node", "doc"), argument)  # temis calls its ids "doc".
         return pd.Index(nodes), pd.Index(first_column(given, _LABEL_COLUMNS, argument))

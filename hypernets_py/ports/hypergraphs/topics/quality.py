@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ....errors import BadInput
-from ....runtime.checks import Floats, Ints, choice, limit, listing, number, whole
+from ....runtime.checks import Floats, Ints, as_pandas, choice, limit, listing, number, whole
 from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
 from ...base.labels import coded
@@ -143,6 +143,7 @@ def _top_words(
 
 def _given_words(hg: Hypergraph, words: Any, n: int | None) -> tuple[pd.Index, list[Ints]]:
     """The topics of a table of words, and the first `n` words of each."""
+    words = as_pandas(words)
     if not isinstance(words, pd.DataFrame):
         raise BadInput("`words` must be a DataFrame with the columns 'topic' and 'word'.")
     codes, names = coded(first_column(words, ("topic", "cluster"), "words"), hg.collation, True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ....errors import BadInput
-from ....runtime.checks import limit, unique_names
+from ....runtime.checks import as_pandas, limit, unique_names
 from ...base.arguments import refuse_unported
 from ...base.coerce import as_text
 from ...base.labels import coded
@@ -42,6 +42,7 @@ def hg_seeds(
     """
     refuse_unported("hg_seeds", unported)
     n_seeds = limit("n", n)
+    embedding = as_pandas(embedding)
     if not isinstance(embedding, pd.DataFrame) or not {"node", "cluster", "pi"} <= set(embedding):
         raise BadInput(
             "`embedding` must be a table with the columns 'node', 'cluster' and 'pi', such as "
