@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -83,7 +84,8 @@ def thread_results(
             yield from pool.map(work, tasks)
         finally:
             stop.set()
-            pool.shutdown(wait=False, cancel_futures=True)
+            interrupted = isinstance(sys.exception(), KeyboardInterrupt)
+            pool.shutdown(wait=not interrupted, cancel_futures=True)
 
 
 def thread_map(

@@ -2,6 +2,7 @@
 
 import random
 import threading
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 import hypernets_py as hn
 from hypernets_py.ports.fpc import core_points as density
+from hypernets_py.resampling.user_randomness import reaches_generator
 
 
 @pytest.mark.parametrize(
@@ -187,6 +189,23 @@ def test_your_own_random_numbers_do_not_depend_on_threads(blobs, source):
     threads = set()
     np.testing.assert_equal(run(1), run(3))
     assert threads == {threading.current_thread()}
+
+
+MODULE_RNG = np.random.default_rng(0)
+
+
+def draws_in_a_helper(data):
+    return [helper() for _ in data]
+
+
+def helper():
+    return MODULE_RNG.integers(2)
+
+
+def test_generators_are_found_behind_helpers_and_options():
+    assert reaches_generator(draws_in_a_helper)
+    assert reaches_generator(partial(average_linkage, k={"rng": random.Random()}))
+    assert not reaches_generator([average_linkage, make_pipeline(StandardScaler(), KMeans())])
 
 
 def test_an_error_in_your_function_says_which_run(x8):

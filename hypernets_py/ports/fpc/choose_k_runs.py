@@ -50,7 +50,6 @@ class _PredictionRuns(Runs[Candidates, _Task, list[_Labelled]]):
     ) -> None:
         self.ks, self.n_each, self.generator = ks, n_each, generator
         self.n, largest = row_count(candidates.data), candidates.methods[max(ks)]
-        self.first_method = candidates.methods[ks[0]]  # Its first fit speaks for every k.
         super().__init__(
             candidates,
             len(ks) * n_each * self.steps_per_run,
@@ -63,11 +62,11 @@ class _PredictionRuns(Runs[Candidates, _Task, list[_Labelled]]):
 
     def fill(self, n_jobs: int | None, progress: bool | None) -> Floats:
         """Do the runs, and return `scores`."""
-        self.run(self.first_method.plan_jobs(self.shared.data, n_jobs), progress)
+        self.run(self.shared.methods[max(self.ks)].plan_jobs(self.shared.data, n_jobs), progress)
         return self.scores
 
     def one_by_one(self) -> bool:
-        return self.first_method.one_by_one
+        return self.shared.methods[self.ks[0]].one_by_one  # The first fit speaks for every k.
 
     def place(self, index: int) -> tuple[int, int]:
         """The k of a step, and its run from 0."""

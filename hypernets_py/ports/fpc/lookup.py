@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...errors import BadInput
+from ...runtime.checks import as_pandas
 from ..base.arguments import refuse_unported
 from ..base.dist import holds_distances
 from .method import BUILT_IN, Method, is_interface
@@ -26,7 +27,7 @@ def find_method(
     if isinstance(clustermethod, functools.partial) and not clustermethod.args:
         clustermethod, options = clustermethod.func, clustermethod.keywords | options
     if hasattr(clustermethod, "get_params"):
-        columns = data.columns if isinstance(data, pd.DataFrame) else None
+        columns = table.columns if isinstance(table := as_pandas(data), pd.DataFrame) else None
         return EstimatorMethod(
             clustermethod,
             dict(options),

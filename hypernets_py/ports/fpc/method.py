@@ -129,7 +129,7 @@ class Method(ABC):
         return row_count(data) < self.quick_rows
 
     def plan_jobs(self, data: Any, n_jobs: int | None) -> int | None:
-        """The `n_jobs` for the runs on `data`. Call it before the first fit."""
+        """The `n_jobs` for the runs on `data`."""
         return 1 if n_jobs is None and self.is_quick(data) and not chosen_backend() else n_jobs
 
     def bytes_per_fit(self, n_rows: int) -> int:

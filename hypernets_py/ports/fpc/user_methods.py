@@ -12,8 +12,8 @@ import pandas as pd
 from threadpoolctl import ThreadpoolController
 
 from ...errors import BadInput, warn
-from ...resampling.user_randomness import watch_generators
-from ...runtime.checks import Floats, Ints, numeric_matrix
+from ...resampling.user_randomness import reaches_generator, watch_global_generators
+from ...runtime.checks import Floats, Ints, as_pandas, numeric_matrix
 from ..base.dist import Dist
 from ..base.metrics import to_square
 from ..base.random import LARGEST_SEED, RRandom
@@ -24,15 +24,16 @@ class _UserMethod(Method):
     """What both kinds share. Unless `datatomatrix`, the data may be anything that has rows.
 
     Code that draws from a generator of its own would get other numbers on threads. So fits go
-    one by one, unless the first is seen to leave every generator alone.
+    one by one, unless the code holds no generator and its first fit leaves the global ones alone.
     """
 
     one_by_one = True
+    draws = False  # Whether it is given the shared stream.
     quick_rows = 1_000  # Python code holds the GIL, so threads pay later than for our kernels.
 
     def __init__(self, datatomatrix: bool, centroidname: str | None) -> None:
         self.datatomatrix, self.centroid_field = datatomatrix, centroidname
-        self.on_distances = self.watches_next_fit = False
+        self.on_distances = self.has_fitted = False
 
     def prepare(self, data: Any, distances: bool) -> Any:
         if hasattr(type(data), "hyperedges"):  # Importing Hypergraph would slow every start-up.
@@ -40,7 +41,7 @@ class _UserMethod(Method):
                 "A hypergraph is clustered by hypergraphCBI. To give your own method its rows, "
                 "pass `hg.incidence`."
             )
-        self.on_distances = distances
+        data, self.on_distances = as_pandas(data), distances
         if distances:
             return checked_distances(data)
         if hasattr(data, "tocsr"):
@@ -59,17 +60,13 @@ class _UserMethod(Method):
             raise BadInput(f"`data` must be a table or a sequence, not {type(data).__name__}.")
         return rows
 
-    def plan_jobs(self, data: Any, n_jobs: int | None) -> int | None:
-        n_jobs = super().plan_jobs(data, n_jobs)
-        self.watches_next_fit = n_jobs != 1
-        return n_jobs
-
     def fit(self, data: Any, rows: Ints, drawn: Any, n_jobs: int | None = 1) -> Fit:
-        if not self.watches_next_fit:
+        if self.has_fitted:
             return self.call(data, rows, drawn)
-        has_drawn = watch_generators(RRandom)
+        has_drawn = watch_global_generators()
         fit = self.call(data, rows, drawn)
-        self.watches_next_fit, self.one_by_one = False, has_drawn()
+        self.has_fitted = True
+        self.one_by_one = self.draws or has_drawn() or reaches_generator(self, RRandom)
         return fit
 
     @abstractmethod
@@ -134,11 +131,6 @@ class FunctionMethod(_UserMethod):
     def call(self, data: Any, rows: Ints, drawn: Fit | None) -> Fit:
         return self._call(data, rows) if drawn is None else drawn
 
-    def plan_jobs(self, data: Any, n_jobs: int | None) -> int | None:
-        n_jobs = super().plan_jobs(data, n_jobs)
-        self.watches_next_fit &= not self.draws
-        return n_jobs
-
     def _call(self, data: Any, rows: Ints, **extra: object) -> Fit:
         if self.takes_diss:
             extra["diss"] = isinstance(data, Dist)
@@ -153,6 +145,8 @@ class FunctionMethod(_UserMethod):
 
 class EstimatorMethod(_UserMethod):
     """A scikit-learn clusterer or pipeline. Each fit has a clone, so the original is untouched."""
+
+    quick_rows = 5_000
 
     def __init__(
         self,

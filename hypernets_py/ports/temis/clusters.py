@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...analysis.calls import Call
 from ...errors import BadInput, warn
-from ...runtime.checks import Floats, Ints, limit, listing, number, whole
+from ...runtime.checks import Floats, Ints, as_pandas, limit, listing, number, whole
 from ..base.collation import natural_order
 from ..base.cuts import branches
 from .chi_squared import distances_to_centroids
@@ -189,7 +189,7 @@ def _metadata(dtm: DocumentTermMatrix, meta: Any) -> pd.DataFrame:
     """A row for each document, without the texts or an earlier cluster variable."""
     if meta is None:
         meta = pd.DataFrame(index=range(len(dtm.docs))) if dtm.meta is None else dtm.meta
-    elif isinstance(meta, pd.DataFrame | pd.Series):
+    elif isinstance(meta := as_pandas(meta), pd.DataFrame | pd.Series):
         meta = aligned(dtm, pd.DataFrame(meta), "meta")
         if meta.size and len(blank := np.flatnonzero(pd.isna(meta.to_numpy()).all(axis=1))):
             warn(f"`meta` says nothing of documents {listing([dtm.docs[row] for row in blank])}.")

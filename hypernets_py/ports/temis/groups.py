@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import BadInput, MissingLabels, warn
-from ...runtime.checks import Ints, column_of, listing, unique_names
+from ...runtime.checks import Ints, as_pandas, column_of, listing, unique_names
 from ..base.coerce import as_text, is_default_index, is_row_numbers
 from ..base.collation import sort_order
 from .matrix import DocumentTermMatrix
@@ -52,7 +52,7 @@ def _values(dtm: DocumentTermMatrix, variable: Any, argument: str) -> pd.Series:
                 "pass a value for each document."
             )
         return column_of(dtm.meta, variable, argument)
-    if isinstance(variable, pd.DataFrame):
+    if isinstance(variable := as_pandas(variable), pd.DataFrame):
         table = aligned(dtm, variable, argument)
         return table.iloc[:, 0] if table.shape[1] == 1 else column_of(table, "cluster", argument)
     if isinstance(variable, Mapping):  # Its keys are ids, even if they look like row numbers.
