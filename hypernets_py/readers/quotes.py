@@ -30,16 +30,19 @@ def quotes_are_text(text: str) -> bool:
     """Whether no writer would quote like this, or the quotes would join whole rows or cells."""
     if '"' not in text:
         return False
-    lines = re.split(r"[\r\n]+", text.strip("\r\n"))
+    is_well_quoted = _is_well_quoted(text, "\t", _DOUBLED)
+    if is_well_quoted and '""' in text:
+        return False
+    lines = list(filter(None, text.replace("\r", "\n").split("\n")))
     first_quoted = next(i for i, line in enumerate(lines) if '"' in line)
     n_tabs = max(line.rstrip("\t").count("\t") for line in lines[: first_quoted or 1])
     with_quotes = [line for line in lines if '"' in line]
     open_lines = [line for line in with_quotes if line.count('"') % 2]
     are_whole_rows = n_tabs > 0 and all(line.count("\t") >= n_tabs for line in open_lines)
-    if not _is_well_quoted(text, "\t", _DOUBLED):
+    if not is_well_quoted:
         # Cells pasted from a spreadsheet are quoted only if they have several lines.
         return are_whole_rows or not _LINES_WITHOUT_TAB.search(text)
-    if '""' in text or not are_whole_rows:
+    if not are_whole_rows:
         return False
     if open_lines:
         return True
