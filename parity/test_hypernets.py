@@ -1,5 +1,6 @@
 """Tiers 3 and 4: the hypergraph functions against live R, on generated inputs and arguments."""
 
+import unicodedata
 import warnings
 
 import numpy as np
@@ -93,8 +94,13 @@ def test_text_hypergraph(witness, construction, texts, filters, collation, rng):
     assert_same_hypergraph(witness, "text_hypergraph", table, arguments, collation, tables)
 
 
+def has_one_spelling(name):
+    """R splits a member by spaces and the form of an accent. We do not, on purpose."""
+    return name == unicodedata.normalize("NFC", " ".join(name.split())) != ""
+
+
 @given(
-    people=st.lists(NAMES, min_size=2, max_size=8, unique=True),
+    people=st.lists(NAMES.filter(has_one_spelling), min_size=2, max_size=8, unique=True),
     form=st.sampled_from(["groups", "edges", "separator", "detected"]),
     collation=COLLATIONS,
     rng=GENERATORS,

@@ -85,7 +85,7 @@ def group_hypergraph(
     ['ore', 'rye', 'tin']
     """
     data = as_pandas(data)
-    nodes = None if nodes is None else [_clean(name) for name in as_list(nodes)]
+    nodes = None if nodes is None else _clean_nodes(as_list(nodes))
     arguments = {name: value for name, value in locals().items() if name != "data"}
     if not isinstance(data, pd.DataFrame):
         raise BadInput(f"`data` must be a DataFrame, not {type(data).__name__}.")
@@ -153,6 +153,11 @@ def with_clean_names(data: pd.DataFrame, roles: dict[str, Any], separator: Any) 
             data = data.copy()
             data[name] = [changes.get(c, c) if isinstance(c, str) else c for c in column.tolist()]
     return data
+
+
+def _clean_nodes(nodes: list[Any]) -> list[Any]:
+    unique_names("The names in `nodes`", as_text(nodes))
+    return list(dict.fromkeys(map(_clean, nodes)))
 
 
 def _clean_cell(cell: str, separator: str | None) -> str | None:
@@ -225,10 +230,9 @@ def _ranked(codes: Ints, values: Any, every: Any, collation: str) -> tuple[Ints,
     """Turn codes of `values` into places among the sorted names, and return those names."""
     used = np.flatnonzero(np.bincount(codes))
     present = as_text(values if len(used) == len(values) else values[used])
-    listed = list(dict.fromkeys(present)) if every is None else as_text(every)
+    listed = list(dict.fromkeys(present if every is None else as_text(every)))
     if None in listed:
         raise BadInput("`nodes` has a missing name; drop it.")
-    unique_names("The names in `nodes`", listed)
     names = sorted_names(map(str, listed), collation)
     place: dict[Any, int] = dict(zip(names, range(len(names)), strict=True))
     if absent := [name for name in present if name not in place]:
