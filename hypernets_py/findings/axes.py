@@ -9,18 +9,18 @@ from ..runtime.checks import Floats
 from .space import generator_for, some_rows
 
 N_AXES = 20
-DAMPING = 0.4
+DAMPING = 0.3
 _DENSE_UP_TO = 400
 _NEGLIGIBLE = 1e-10  # As a share of the largest variance.
-_MOST_LANDMARKS, _N_NEAR = 1_000, 10
-_UNBENT = 1e-6
+_MOST_LANDMARKS = 1_000
+_EXACT = 1e-6
 
 
 def weighted(counts: csr_array) -> csr_array:
     """Sublinear tf-idf, with heavy columns damped and each row at length 1.
 
     A cell is (1 + log count) × idf, and a column of total t is then divided by
-    (t + mean total)^0.4. This is the regularised normalisation of spectral clustering (Qin and
+    (t + mean total)^0.3. This is the regularised normalisation of spectral clustering (Qin and
     Rohe 2013). Without it a few common words take the leading axes of short texts.
     """
     n_rows, n_columns = counts.shape
@@ -56,11 +56,11 @@ def leading_axes(matrix: csr_array | Floats, count: int = N_AXES, tolerance: flo
     return axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(order))])
 
 
-def principal_coordinates(distances: Dist) -> tuple[Floats, Floats | None]:
+def principal_coordinates(distances: Dist) -> tuple[Floats, bool]:
     """Points whose distances come close to these: classical scaling (Gower 1966).
 
     Beyond a thousand rows, the axes are those of a sample, and the rest are placed among it.
-    Unless the points keep the distances, each row's distance to its nearest others comes too.
+    Also returns whether the points keep the distances exactly.
     """
     n = distances.Size
     landmarks = some_rows(n, _MOST_LANDMARKS, generator_for(0))
@@ -71,14 +71,10 @@ def principal_coordinates(distances: Dist) -> tuple[Floats, Floats | None]:
     order = order[values[order] > _NEGLIGIBLE * values.max()]
     axes = vectors[:, order] / np.sqrt(values[order])
 
-    reach, rows = np.empty((len(landmarks), n)), np.arange(n)
-    for place, landmark in enumerate(landmarks):
+    points, rows = np.zeros((n, len(order))), np.arange(n)
+    for landmark, mean, axis in zip(landmarks, means, axes, strict=True):
         low, high = np.minimum(rows, landmark), np.maximum(rows, landmark)
-        reach[place] = distances.values[low * (2 * n - low - 1) // 2 + high - low - 1]
-        reach[place, landmark] = 0
-    points = (means - np.square(reach.T)) @ axes / 2
-    if np.abs(np.delete(values, order)).sum() <= _UNBENT * values.sum():
-        return points, None
-    reach[np.arange(len(landmarks)), landmarks] = np.inf
-    n_near = min(_N_NEAR, len(landmarks) - 1)
-    return points, np.partition(reach, n_near - 1, axis=0)[:n_near].mean(axis=0)
+        reach = distances.values[low * (2 * n - low - 1) // 2 + high - low - 1]
+        reach[landmark] = 0
+        points += np.outer((mean - np.square(reach)) / 2, axis)
+    return points, bool(np.abs(np.delete(values, order)).sum() <= _EXACT * values.sum())

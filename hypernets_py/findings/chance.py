@@ -16,14 +16,16 @@ from ..runtime.checks import Floats, Ints
 from ..runtime.threads import thread_map
 from .cooccurrence import cooccurrence_z
 from .null_models import NullModel, references
-from .separation import is_crowded_between, midway, valley
+from .separation import midway, valley, valley_by_distances
 from .space import Space, centres_of, generator_for, some_rows, squared_distances, unit_rows
 
 FEWEST_ROWS = 5
-# A cluster needs PAIR_Z if the data as a whole reach WHOLE_Z, and otherwise PAIR_Z_ALONE.
-WHOLE_Z, PAIR_Z, PAIR_Z_ALONE = 3.0, 1.65, 5.0
-# No null model is exact, and enough rows would reject any. This also bounds the time.
-MOST_ROWS = 1_000
+# A cluster needs CLEAR_Z. The evidence of the data as a whole may make up all but LEAST_Z of it.
+CLEAR_Z, LEAST_Z, WHOLE_WEIGHT = 4.5, 1.0, 2 / 3
+SHUFFLED_Z = 3.0
+# No null model is exact, and enough rows would reject any. Those for directions, and for
+# distances that the points distort, are the rougher.
+MOST_ROWS, MOST_ROUGH_ROWS = 3_000, 1_000
 _LEAST_WHOLE_SPREAD, _LEAST_PAIR_SPREAD = 0.004, 0.5
 _SMALL_NEIGHBOUR = 0.1
 _WHOLE_STARTS, _PAIR_STARTS, _ITERATIONS = 4, 2, 50
@@ -57,6 +59,12 @@ class Chance:
     n_jobs: int | None
     _whole: dict[int, float] = field(default_factory=dict)
 
+    @property
+    def most_rows(self) -> int:
+        """The size of the sample that a test on more points takes."""
+        is_rough = self.space.by_direction or self.space.distances is not None
+        return MOST_ROUGH_ROWS if is_rough else MOST_ROWS
+
     @functools.cached_property
     def cooccurrence(self) -> float:
         """The z of `cooccurrence_z`, or NaN where the points do not come from counts."""
@@ -65,8 +73,13 @@ class Chance:
         return cooccurrence_z(self.space.features.counts, self.seed, self.n_jobs)
 
     def whole(self, ks: Iterable[int]) -> list[float]:
-        """For each k, how much tighter k-means clusters are than on the toughest null model."""
+        """For each k, how much tighter k-means clusters are than on the toughest null model.
+
+        It is NaN for points that distort their distances, which can make them tight by itself.
+        """
         ks = list(ks)
+        if self.space.distances is not None:
+            return [math.nan] * len(ks)
         if new := [k for k in ks if k not in self._whole]:
             sample, drawn = self._whole_references
             each_k = functools.partial(self._whole_z, sample, drawn)
@@ -80,11 +93,15 @@ class Chance:
         pairs = [pair for pair in itertools.combinations(members, 2) if set(pair) & set(wanted)]
 
         def rows_of(pair: tuple[int, int]) -> tuple[Ints, Ints]:
-            return _sampled(members[pair[0]], members[pair[1]], generator_for(self.seed))
+            return _sampled(members[pair[0]], members[pair[1]], self.most_rows, self.seed)
 
         def valley_of(pair: tuple[int, int]) -> float:
             first, second = rows_of(pair)
-            return valley(points[first], points[second], self.space.steps)
+            found = valley(points[first], points[second], self.space.steps)
+            if self.space.distances is None:
+                return found
+            between = self.space.distances.take(np.concatenate([first, second]))
+            return min(found, valley_by_distances(points[first], points[second], between))
 
         valleys = dict(zip(pairs, thread_map(valley_of, pairs, self.n_jobs), strict=True))
         rivals = {own: _rivals(own, members) for own in wanted if own in members and pairs}
@@ -96,18 +113,14 @@ class Chance:
         judgements = dict.fromkeys(wanted, Judgement())
         for own, pair in nearest.items():
             z = pair_z[pair]
-            is_beyond = z >= PAIR_Z_ALONE or (
-                z >= PAIR_Z and self.whole([len(members)])[0] >= WHOLE_Z
+            is_beyond = z >= CLEAR_Z or (
+                z >= LEAST_Z and z + WHOLE_WEIGHT * self.whole([len(members)])[0] >= CLEAR_Z
             )
-            if (radii := self.space.radii) is not None:
-                first, second = rows_of(pair)
-                around = radii[first], radii[second]
-                is_beyond &= not is_crowded_between(points[first], points[second], around)
             gaps = [midway(*(points[rows] for rows in rows_of(each))) for each in rivals[own]]
             judgements[own] = Judgement(
                 pair[0] if pair[1] == own else pair[1],
                 z,
-                is_beyond and not self.cooccurrence < WHOLE_Z,
+                is_beyond and not self.cooccurrence < SHUFFLED_Z,
                 max(share for share, _ in gaps),
                 all(is_gap for _, is_gap in gaps),
             )
@@ -116,7 +129,7 @@ class Chance:
     @functools.cached_property
     def _whole_references(self) -> tuple[Floats, list[list[Floats]]]:
         random = generator_for(self.seed)
-        rows = some_rows(len(self.space.vectors), MOST_ROWS, random)
+        rows = some_rows(len(self.space.vectors), self.most_rows, random)
         drawn = thread_map(lambda null: self._draw(rows, null), self.nulls, self.n_jobs)
         return self.space.points[rows], drawn
 
@@ -189,12 +202,12 @@ def _rivals(own: int, members: dict[int, Ints]) -> list[tuple[int, int]]:
     return [(min(own, other), max(own, other)) for other in large or others]
 
 
-def _sampled(first: Ints, second: Ints, random: np.random.Generator) -> tuple[Ints, Ints]:
-    """About `MOST_ROWS` of two clusters, in proportion, unless that leaves too few of one."""
-    smaller = min(len(first), len(second))
-    share = max(MOST_ROWS / (len(first) + len(second)), 10 * FEWEST_ROWS / smaller)
+def _sampled(first: Ints, second: Ints, most: int, seed: int) -> tuple[Ints, Ints]:
+    """About `most` points of two clusters, in proportion, unless that leaves too few of one."""
+    random, smaller = generator_for(seed), min(len(first), len(second))
+    share = max(most / (len(first) + len(second)), 10 * FEWEST_ROWS / smaller)
     first, second = (
-        rows[some_rows(len(rows), min(round(share * len(rows)), 3 * MOST_ROWS), random)]
+        rows[some_rows(len(rows), min(round(share * len(rows)), 2 * most), random)]
         for rows in (first, second)
     )
     return first, second

@@ -16,7 +16,7 @@ from ..runtime.checks import choice, number, whole, wholes
 from .chance import FEWEST_ROWS, Chance
 from .clusters import Clusters, clusters_of
 from .inputs import Data, spaces_of
-from .null_models import FLAT, Nulls, checked_nulls
+from .null_models import FLAT, Nulls, checked_n_ref, checked_nulls
 from .selection import HOLDS, Candidate, candidates_of, choose
 from .space import Space
 from .sweep import Method, Split, hypergraph_of, neighbour_hypergraph, neighbour_points, sweep
@@ -114,7 +114,7 @@ def find_clusters(
         method = method._replace(name="neighbors", neighbors=built.neighbors, weight=built.weight)
     if neighbors is not None:
         method = method._replace(name="neighbors", neighbors=whole("neighbors", neighbors))
-    nulls, n_ref = checked_nulls(null), whole("n_ref", n_ref, 5, 10_000)
+    nulls, n_ref = checked_nulls(null), checked_n_ref(n_ref)
 
     findings = []
     for space in spaces_of(x, arguments, n_jobs, progress):
@@ -181,6 +181,6 @@ def _is_mostly_unscored(splits: Iterable[Split]) -> bool:
 
 
 def _may_have_more(by_k: dict[int, list[Candidate]]) -> bool:
-    """Whether most clusters hold at one of the two largest ks, or all stand apart."""
+    """Whether most clusters hold at one of the two largest ks."""
     last = [by_k[k] for k in sorted(by_k)[-2:]]
     return any(np.mean([each.verdict == HOLDS for each in split]) > 0.6 for split in last)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from ..errors import BadInput
-from ..runtime.checks import Floats, choice
+from ..runtime.checks import Floats, choice, whole
 
 NullModel = Callable[[Floats, np.random.Generator], Floats]
 Nulls = str | NullModel | Iterable[str | NullModel]
@@ -56,6 +56,11 @@ def checked_nulls(null: Nulls) -> tuple[str | NullModel, ...]:
     if not models:
         raise BadInput("`null` needs at least one null model, such as 'uniform'.")
     return tuple(model if callable(model) else choice("null", model, _BY_NAME) for model in models)
+
+
+def checked_n_ref(n_ref: int) -> int:
+    """Check the number of data sets from each null model. Their spread needs several."""
+    return whole("n_ref", n_ref, 5, 1_000)
 
 
 def references(

@@ -1,5 +1,6 @@
 """The test against one cluster."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +16,10 @@ from ..runtime.blas import single_threaded_blas
 from ..runtime.checks import Ints, listing, whole
 from .chance import FEWEST_ROWS, Chance, quick_kmeans
 from .inputs import Data, spaces_of
-from .null_models import FLAT, Nulls, checked_nulls
+from .null_models import FLAT, Nulls, checked_n_ref, checked_nulls
 from .space import Choices, Space, generator_for
 
+Partition = int | ArrayLike | pd.DataFrame | None
 _LARGEST_K, _STARTS = 8, 25
 
 
@@ -31,7 +33,8 @@ class OneClusterTest(Result):
         Whether any cluster is.
     z : float
         How much tighter k-means clusters are on the data than on the toughest null model, in
-        standard deviations, for as many clusters as were judged.
+        standard deviations, for as many clusters as were judged. It is NaN for distances that are
+        not Euclidean.
     z_shuffled : float
         For texts and memberships, how much more their words or groups go together than in
         shuffles. Otherwise NaN.
@@ -57,7 +60,7 @@ class OneClusterTest(Result):
 
 def one_cluster_test(
     x: Data,
-    clusters: int | ArrayLike | pd.DataFrame | None = None,
+    clusters: Partition = None,
     *,
     null: Nulls = FLAT,
     n_ref: int = 20,
@@ -105,11 +108,29 @@ def one_cluster_test(
     >>> one_cluster_test(cloud).table["separation"].tolist()
     ['apart', 'apart']
     """
-    settings = checked_nulls(null), whole("n_ref", n_ref, 5, 10_000), check_seed(seed), n_jobs
-    spaces = spaces_of(x, arguments, n_jobs, None)
+    return one_cluster_tests(x, [clusters], null, n_ref, seed, n_jobs, **arguments)[0]
+
+
+def one_cluster_tests(
+    x: Data,
+    partitions: Iterable[Partition],
+    null: Nulls = FLAT,
+    n_ref: int = 20,
+    seed: int = 1,
+    n_jobs: int | None = None,
+    **arguments: Any,
+) -> list[OneClusterTest]:
+    """`one_cluster_test` of several partitions, with the points and references made once."""
+    settings = checked_nulls(null), checked_n_ref(n_ref), check_seed(seed), n_jobs
+    chances = [Chance(space, *settings) for space in spaces_of(x, arguments, n_jobs, None)]
     with single_threaded_blas():
-        tests = [_test(Chance(space, *settings), clusters) for space in spaces]
-    return max(tests, key=lambda test: test.table["beyond_chance"].sum())
+        return [
+            max(
+                (_test(chance, clusters) for chance in chances),
+                key=lambda test: test.table["beyond_chance"].sum(),
+            )
+            for clusters in partitions
+        ]
 
 
 def _test(chance: Chance, clusters: Any) -> OneClusterTest:

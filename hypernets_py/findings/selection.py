@@ -8,7 +8,7 @@ import numpy as np
 
 from ..resampling.jaccard import RECOVERED, summarise
 from ..runtime.checks import Bools, Ints
-from .chance import FEWEST_ROWS, Chance, Judgement
+from .chance import CLEAR_Z, FEWEST_ROWS, Chance, Judgement
 from .sweep import Split
 from .terms import own_terms
 
@@ -31,12 +31,15 @@ class Candidate(NamedTuple):
 
     @property
     def worth(self) -> float:
-        """What it tells of its points, in nats, discounted by its stability.
+        """What it tells of its points, in nats, discounted as it is unstable, shades or is in doubt.
 
-        Two halves are worth more than their whole, and the whole more than one half.
+        Two halves are worth more than their whole, and the whole more than one half. But
+        halves that barely part are worth less than a whole that stands apart.
         """
         size = np.count_nonzero(self.inside)
-        return self.jaccard * size * math.log(len(self.inside) / size)
+        clarity = self.jaccard / (1 + min(self.judgement.midway, 1))
+        clarity *= min(self.judgement.z / CLEAR_Z, 1)
+        return clarity * size * math.log(len(self.inside) / size)
 
 
 def candidates_of(split: Split, chance: Chance, judge_all: bool = False) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """Embed texts with a sentence-embedding model, through its ONNX export."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from ..errors import BadInput
 from ..resampling.progress import progress_bar
 from ..runtime.checks import Floats
-from ..runtime.threads import thread_map
+from ..runtime.threads import thread_results
 
 # The models' makers, and then the ONNX copies that Transformers.js keeps.
 _MAKERS, _COPIES = "sentence-transformers/", "Xenova/"
@@ -44,9 +45,8 @@ def embed(texts: list[str], name: str, n_jobs: int | None, progress: bool | None
         raise BadInput(f"The model {name!r} needs the step {further[0]}. {_OWN_MODEL}")
     uses_first_token = _settings(source, "1_Pooling/config.json").get("pooling_mode_cls_token")
 
-    tokenizer = tokenizers.Tokenizer.from_file(vocabulary)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(
+    tokenizer = tokenizers.Tokenizer.from_file(vocabulary).compile()
+    truncation = tokenizers.Truncation(
         _settings(source, "sentence_bert_config.json").get("max_seq_length") or _MOST_TOKENS
     )
     # One text at a time on one thread each: no padding, and the same sums for any `n_jobs`.
@@ -56,14 +56,18 @@ def embed(texts: list[str], name: str, n_jobs: int | None, progress: bool | None
     wanted = [each.name for each in session.get_inputs()]
 
     def vector(text: str) -> Floats:
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        ids = np.array([tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
         inputs = {key: given.get(key, np.zeros_like(ids)) for key in wanted}
         tokens = session.run(None, inputs)[0][0].astype(float)
         return tokens[0] if uses_first_token else tokens.mean(axis=0)
 
-    with progress_bar(len(texts), progress) as advance:
-        return np.array(thread_map(vector, texts, n_jobs, advance))
+    vectors, results = [], thread_results(vector, texts, n_jobs)
+    with progress_bar(len(texts), progress) as advance, contextlib.closing(results):
+        for each in results:
+            vectors.append(each)
+            advance()
+    return np.array(vectors)
 
 
 def _file(source: str, name: str) -> str | None:

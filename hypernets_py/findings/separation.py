@@ -5,23 +5,26 @@ import math
 import numpy as np
 from scipy.special import bdtr
 
+from ..ports.base.dist import Dist
+from ..ports.base.metrics import to_square
 from ..runtime.checks import Floats
 from ..runtime.kernels import kernel
 
-_REACH = 3  # Of the projection, in which the groups' medians are at -1 and 1.
+_REACH, _WINDOW = 3, 1.3  # On a line where the groups' medians are at -1 and 1.
 _BLUR = 0.4  # Of a discrete column's step. Two of its levels then no longer look like two groups.
 _SHRINKAGE = 5
-_FACING, _EMPTY = 0.25, 0.05
+_END, _FEWEST_AT_END = 0.1, 3
 _MOST_MIDWAY, _MIDWAY_P = 1 / 3, 0.05
 
 
 def valley(first: Floats, second: Floats, steps: Floats | None = None) -> float:
     """The evidence for a valley between two groups, in standard errors.
 
-    Cut data with one mode anywhere. On one side the density falls away from the cut, so there the
-    distance from the cut has a standard deviation of at least 1/√3 of its mean (Khinchine's
-    theorem; the uniform distribution meets the bound). This finds the cut at which both sides
-    fall furthest short of the bound, on the line between the centres or on Fisher's discriminant.
+    Cut data with one mode anywhere, and on one side the density does not rise away from the cut.
+    There the distance from the cut has a standard deviation of at least 1/√3 of its mean
+    (Khinchine's theorem), and within any window a mean of at most half the width. This finds the
+    cut at which both sides go furthest against that, on the line between the centres or on
+    Fisher's discriminant.
     """
     best = -math.inf
     for direction in _directions(first, second):
@@ -52,19 +55,17 @@ def midway(first: Floats, second: Floats) -> tuple[float, bool]:
     return middle / centre, bool(is_clear and middle <= _MOST_MIDWAY * centre)
 
 
-def is_crowded_between(first: Floats, second: Floats, radii: tuple[Floats, Floats]) -> bool:
-    """Whether the points that face the other group have nearer neighbours than their fellows.
+def valley_by_distances(first: Floats, second: Floats, distances: Dist) -> float:
+    """`valley`, measured by the `distances` between these points and not by their coordinates.
 
     Coordinates for Manhattan or Gower distances pile evenly spread rows up at the ends of an axis.
-    The distances themselves then show that the valley between those piles is not there.
+    A row's distance from one end, less its distance from the other, does not.
     """
-    direction = _directions(first, second)[0]
-    excess = []
-    for along, own in zip((first @ direction, -second @ direction), radii, strict=True):
-        facing = along >= np.quantile(along, 1 - _FACING)
-        excess.append((own[facing] - own.mean()) / (own.std() or 1))
-    pooled = np.concatenate(excess)
-    return bool(pooled.sum() < -math.sqrt(len(pooled))) and midway(first, second)[0] > _EMPTY
+    order = np.argsort(np.concatenate([first, second]) @ _directions(first, second)[0])
+    n_low, n_high = (max(_FEWEST_AT_END, round(_END * len(each))) for each in (first, second))
+    square = to_square(distances.values, distances.Size)
+    along = square[order[:n_low]].mean(axis=0) - square[order[-n_high:]].mean(axis=0)
+    return _best_cut(along, len(first))
 
 
 def _directions(first: Floats, second: Floats) -> list[Floats]:
@@ -88,26 +89,37 @@ def _best_cut(along: Floats, n_first: int) -> float:
         return lowest
     # A stray point far beyond its group would otherwise hide any valley.
     line = np.sort(along)
-    total = total_squares = 0.0
     for i in range(n):
         line[i] = min(max((2 * line[i] - low - high) / (high - low), -_REACH), _REACH)
-        total += line[i]
-        total_squares += line[i] * line[i]
-    best, left, left_squares = lowest, 0.0, 0.0
-    for i in range(1, n - 1):
-        left += line[i - 1]
-        left_squares += line[i - 1] * line[i - 1]
-        cut = (line[i - 1] + line[i]) / 2
-        if i > 1 and -1 < cut < 1:
-            below = _shortfall(cut, i, left, left_squares)
-            above = _shortfall(cut, n - i, total - left, total_squares - left_squares)
-            best = max(best, min(below, above))
+    below, above = _side_evidence(line), _side_evidence(-line[::-1])
+    best = lowest
+    for i in range(2, n - 1):
+        if -1 < (line[i - 1] + line[i]) / 2 < 1:
+            best = max(best, min(below[i], above[n - i]))
     return best
 
 
 @kernel
-def _shortfall(cut: float, n: int, total: float, squares: float) -> float:
-    """How far one side's coefficient of variation is below 1/√3, in standard errors."""
-    spread = math.sqrt(max(squares - total * total / n, 0.0) / (n - 1))
-    variation = spread / max(abs(total / n - cut), 1e-12)
-    return (1 / math.sqrt(3) - variation) / math.sqrt(8 / 45 / (n - 1))
+def _side_evidence(line: Floats) -> Floats:
+    """For a cut before each of the ascending points, the evidence that density rises below it.
+
+    Both measures are 0 for uniform data, and are in its standard errors. The first suits a small,
+    tight group. The second looks no further than just past the median, so tails do not dull it.
+    """
+    evidence = np.zeros(line.size)
+    total = squares = near_total = 0.0
+    n_near = 0
+    for n in range(1, line.size):
+        point, cut = line[n - 1], (line[n - 1] + line[n]) / 2
+        total += point
+        squares += point * point
+        if point >= -_WINDOW:
+            n_near += 1
+            near_total += point
+        if n > 1 and cut > -1:
+            spread = math.sqrt(max(squares - total * total / n, 0.0) / (n - 1))
+            variation = spread / max(cut - total / n, 1e-12)
+            tight = (1 / math.sqrt(3) - variation) / math.sqrt(8 / 45 / (n - 1))
+            depth = (cut - near_total / n_near) / (cut + _WINDOW) if n_near else 0.5
+            evidence[n] = max(tight, (depth - 0.5) * math.sqrt(12 * n_near))
+    return evidence

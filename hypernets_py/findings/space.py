@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ..ports.base.dist import Dist
 from ..ports.hypergraphs.structure import Hypergraph
 from ..runtime.checks import Bools, Floats, Ints
 
@@ -64,7 +65,7 @@ class Space:
     choices: Choices
     set_aside: dict[str, str] = field(default_factory=dict)  # Why a row has no point.
     steps: Floats | None = None  # A row for each move that a discrete column allows.
-    radii: Floats | None = None  # To the nearest others, by distances that the points distort.
+    distances: Dist | None = None  # If the points only come close to them.
     features: Features | None = None
     table: pd.DataFrame | None = None  # The columns that were used, with a row for each point.
     embeddings: Floats | None = None  # Before their reduction, with a row for each point.

@@ -75,7 +75,7 @@ def distance_space(distances: Dist) -> Space:
     distances.require_finite("x")
     if distances.values.min(initial=0) < 0 or not distances.values.any():
         raise BadInput("The distances must be 0 or more, and not all 0.")
-    vectors, radii = principal_coordinates(distances)
+    vectors, is_exact = principal_coordinates(distances)
     return Space(
         "distances",
         row_names(distances.labels, distances.Size),
@@ -83,7 +83,7 @@ def distance_space(distances: Dist) -> Space:
         vectors,
         Choices("coordinates"),
         steps=_grid(vectors),
-        radii=radii,
+        distances=None if is_exact else distances,
     )
 
 
