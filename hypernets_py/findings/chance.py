@@ -20,8 +20,9 @@ from .separation import midway, valley, valley_by_distances
 from .space import Space, centres_of, generator_for, some_rows, squared_distances, unit_rows
 
 FEWEST_ROWS = 5
-# A cluster needs CLEAR_Z. The evidence of the data as a whole may make up all but LEAST_Z of it.
-CLEAR_Z, LEAST_Z, WHOLE_WEIGHT = 4.5, 1.0, 2 / 3
+# A cluster needs CLEAR_Z. The evidence of the data as a whole may make up all but LEAST_Z of it,
+# if the points at least thin out between the cluster and the others.
+CLEAR_Z, LEAST_Z, WHOLE_WEIGHT, MOST_MIDWAY = 4.5, 1.0, 2 / 3, 0.75
 SHUFFLED_Z = 3.0
 # No null model is exact, and enough rows would reject any. Those for directions, and for
 # distances that the points distort, are the rougher.
@@ -113,15 +114,18 @@ class Chance:
         judgements = dict.fromkeys(wanted, Judgement())
         for own, pair in nearest.items():
             z = pair_z[pair]
-            is_beyond = z >= CLEAR_Z or (
-                z >= LEAST_Z and z + WHOLE_WEIGHT * self.whole([len(members)])[0] >= CLEAR_Z
-            )
             gaps = [midway(*(points[rows] for rows in rows_of(each))) for each in rivals[own]]
+            share = max(share for share, _ in gaps)
+            is_beyond = z >= CLEAR_Z or (
+                z >= LEAST_Z
+                and share <= MOST_MIDWAY
+                and z + WHOLE_WEIGHT * self.whole([len(members)])[0] >= CLEAR_Z
+            )
             judgements[own] = Judgement(
                 pair[0] if pair[1] == own else pair[1],
                 z,
                 is_beyond and not self.cooccurrence < SHUFFLED_Z,
-                max(share for share, _ in gaps),
+                share,
                 all(is_gap for _, is_gap in gaps),
             )
         return list(judgements.values())

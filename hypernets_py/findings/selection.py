@@ -17,6 +17,8 @@ TOO_SMALL, UNMEASURED, UNSTABLE = "too small", "not measured", "unstable"
 BY_CHANCE, NO_TERMS = "not beyond chance", "no terms of its own"
 FEWEST_RUNS = 10
 _MOST_SHARED = 0.2
+# Steep, so that a topic that always comes back is not traded for templates that mostly do.
+_STABILITY_POWER = 5
 
 
 class Candidate(NamedTuple):
@@ -31,13 +33,13 @@ class Candidate(NamedTuple):
 
     @property
     def worth(self) -> float:
-        """What it tells of its points, in nats, discounted as it is unstable, shades or is in doubt.
+        """What it tells of its points, in nats, discounted by all that is unclear about it.
 
         Two halves are worth more than their whole, and the whole more than one half. But
         halves that barely part are worth less than a whole that stands apart.
         """
         size = np.count_nonzero(self.inside)
-        clarity = self.jaccard / (1 + min(self.judgement.midway, 1))
+        clarity = self.jaccard**_STABILITY_POWER / (1 + min(self.judgement.midway, 1))
         clarity *= min(self.judgement.z / CLEAR_Z, 1)
         return clarity * size * math.log(len(self.inside) / size)
 
