@@ -1,6 +1,7 @@
 """Options and settings for the whole suite. The fixtures for R are in parity/conftest.py."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -67,3 +68,18 @@ def _close_figures():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture(scope="session")
+def _example_files(tmp_path_factory):
+    from tests.examples import write_files
+
+    write_files(folder := tmp_path_factory.mktemp("examples"))
+    return folder
+
+
+@pytest.fixture
+def in_examples(_example_files, tmp_path, monkeypatch):
+    """Work in a folder that has the files which the lines of tests/examples name."""
+    shutil.copytree(_example_files, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)

@@ -26,6 +26,7 @@ nav:
   - Using it:
       - coming-from-r.md
       - hypergraphs.md
+      - languages.md
       - choosing-k.md
       - topics.md
       - clusterboot.md

@@ -23,6 +23,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVS = ROOT / ".envs"
+# For the parity tests, which embed R in a Python of the same environment.
+PYTHON = ("python=3.11", "pip", "rpy2")
 # For the test that opens the HTML report. conda-forge's Firefox does not list its libraries.
 BROWSER = ("firefox", "geckodriver", "gtk3", "alsa-lib", "dbus")
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",))
@@ -44,7 +46,7 @@ class Environment:
         self.variables.update(PYTHONNOUSERSITE="1", PIP_ROOT_USER_ACTION="ignore")
         self._forget_if_moved()
         if r_version:
-            is_new = r_install.install_r(self.prefix, r_version, without, also=BROWSER)
+            is_new = r_install.install_r(self.prefix, r_version, without, also=PYTHON + BROWSER)
             self.variables["R_HOME"] = str(self.prefix / "lib" / "R")
         else:
             is_new = self._create_venv()

@@ -58,7 +58,7 @@ def peer_seconds(work: Callable[[], Any]) -> float:
 @functools.cache
 def live_r() -> Any:
     """The one R process of a benchmark run. More BLAS threads would only spin and slow it."""
-    from hypernets_py.r.process import RProcess
+    from parity.r_process import RProcess
 
     return RProcess(timeout=900, env={"OPENBLAS_NUM_THREADS": "1"})
 

@@ -6,3 +6,13 @@ import lazy_loader
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 __version__ = "0.1.0"
+
+# Every exported analysis is a command of its own name. These also have a short one, and a line in
+# the help: the function, and what it does.
+SHORT_COMMANDS = {
+    "stability": ("hg_stability", "Score each number of clusters by how it survives subsampling."),
+    "cluster": ("hg_cluster", "Put each document, or each member, in one of k clusters."),
+    "clusterboot": ("clusterboot", "Score each cluster of a table by how it survives resampling."),
+    "inertia": ("inertia_table", "Show how much inertia each cut of a tree explains."),
+    "tree": ("create_clusters", "Cluster documents hierarchically and describe each cluster."),
+}

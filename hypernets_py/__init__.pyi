@@ -1,9 +1,9 @@
 from .audit.fragility import fragility as fragility
-from .audit.robustness import Fragility as Fragility
+from .audit.fragility_result import Fragility as Fragility
 from .audit.script import r_script as r_script
-from .audit.verification import Verification as Verification
 from .audit.verify import assert_matches_r as assert_matches_r
 from .audit.verify import verify as verify
+from .audit.verify_result import Verification as Verification
 from .errors import BadInput as BadInput
 from .errors import Disconnected as Disconnected
 from .errors import HypernetsError as HypernetsError
@@ -13,6 +13,10 @@ from .errors import TooLarge as TooLarge
 from .estimators import HartiganWongKMeans as HartiganWongKMeans
 from .estimators import HypergraphSpectralClustering as HypergraphSpectralClustering
 from .estimators import HypergraphSymNMF as HypergraphSymNMF
+from .findings.clusters import Clusters as Clusters
+from .findings.find import find_clusters as find_clusters
+from .findings.one_cluster import OneClusterTest as OneClusterTest
+from .findings.one_cluster import one_cluster_test as one_cluster_test
 from .plots.embedding import plot_embedding as plot_embedding
 from .plots.keywords import plot_keywords as plot_keywords
 from .plots.spectrum import plot_spectrum as plot_spectrum
@@ -60,6 +64,7 @@ from .ports.hypergraphs.laplacian import hg_laplacian as hg_laplacian
 from .ports.hypergraphs.measures import hg_measures as hg_measures
 from .ports.hypergraphs.pagerank import hg_pagerank as hg_pagerank
 from .ports.hypergraphs.stability import hg_stability as hg_stability
+from .ports.hypergraphs.stop_words import stop_words as stop_words
 from .ports.hypergraphs.stop_words import stop_words_en as stop_words_en
 from .ports.hypergraphs.structure import Hypergraph as Hypergraph
 from .ports.hypergraphs.subset import hg_subset as hg_subset
@@ -90,3 +95,4 @@ from .reporting.page import Report as Report
 from .reporting.page import report as report
 
 __version__: str
+SHORT_COMMANDS: dict[str, tuple[str, str]]

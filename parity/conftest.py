@@ -14,7 +14,7 @@ import functools
 import pytest
 
 from hypernets_py.errors import RNotFound
-from hypernets_py.r.process import RProcess
+from parity.r_process import RProcess
 
 TIERS = {
     "tier1": "recorded results",

@@ -7,11 +7,11 @@ import pytest
 
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult
-from hypernets_py.r.process import RError
 from parity import generate
 from parity import hypernets_in_r as in_r
 from parity.compare import assert_same, is_same
 from parity.generate import pick
+from parity.r_process import RError
 
 EQUAL = "equal to R"
 REFUSED = "refused by both"

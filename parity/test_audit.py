@@ -1,6 +1,5 @@
 """`verify` and `r_script` with live R."""
 
-import contextlib
 import functools
 import os
 import subprocess
@@ -13,11 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypernets_py as hn
-from hypernets_py.audit.analyses import construction, hypergraph
 from hypernets_py.cli.main import main
-from hypernets_py.r import process as r_process
 from hypernets_py.r.literals import r_literal
-from hypernets_py.r.process import RProcess, RTimeout, find_r, reference_folder
+from hypernets_py.r.rscript import RError, RTimeout, reference_folder, rscripts
 
 pytestmark = pytest.mark.tier3
 
@@ -101,6 +98,9 @@ MORE = {
     ),
     "neighbours": lambda: clustering(texts(construction="knn", embeddings=VECTORS, k=8)),
     "vectors": lambda: clustering(hn.knn_hypergraph(pd.DataFrame(VECTORS, TEXTS["doc"]), 8)),
+    "other scripts": lambda: clustering(
+        hn.text_hypergraph([f"{t} स्कूल 股票" for t in TEXTS["text"]])
+    ),
     "a list": lambda: clustering(hn.text_hypergraph(list(TEXTS["text"]))),
     "groups": lambda: study(hn.group_hypergraph(GROUPS, *GROUPS.columns[:2])),
     "edges": lambda: clustering(hn.group_hypergraph(pd.read_csv(INPUTS / "hg_edges.csv")), k=2),
@@ -131,35 +131,27 @@ MORE = {
 }
 
 
-@pytest.fixture(scope="module")
-def _session():
-    with RProcess(env={"OPENBLAS_NUM_THREADS": "1"}) as session:
-        yield session
-
-
 @pytest.fixture
-def session(_session, monkeypatch):
-    """One R for all calls of `verify`, to spare its start."""
-    monkeypatch.setattr(r_process, "RProcess", lambda: contextlib.nullcontext(_session))
-    yield _session
-    _session.run("rm(list = ls(globalenv()), envir = globalenv())")
+def plant(tmp_path, monkeypatch):
+    """Mask an R function, in R's profile, with one that returns `change` of what it `found`."""
 
+    def plant(name, change):
+        (profile := tmp_path / "profile.R").write_text(
+            f"""{name} <- function(...) {{
+              what <- c(list(...)$what, "")[1]
+              original <- get("{name}", parent.env(globalenv()))
+              found <- original(...)
+              {change}
+            }}
+            """
+        )
+        monkeypatch.setenv("R_PROFILE_USER", str(profile))
 
-def plant(session, name, change):
-    """Mask an R function with one that returns `change` of what it `found`."""
-    session.run(
-        f"""assign(name, envir = globalenv(), function(...) {{
-          what <- c(list(...)$what, "")[1]
-          original <- get(name, parent.env(globalenv()))
-          found <- original(...)
-          {change}
-        }}); NULL""",
-        name=name,
-    )
+    return plant
 
 
 @pytest.mark.parametrize("name", MAIN | MORE)
-def test_agreement(session, name):
+def test_agreement(name):
     check = audit(hn.assert_matches_r, (MAIN | MORE)[name]())
     assert check.provenance["versions"]["R"] in check.witness
 
@@ -217,7 +209,8 @@ def test_agreement(session, name):
             "draws",
             "'subset', run 1",
             "clusterboot",
-            'RNGkind(sample.kind = "Rounding"); .audit$seen <- list(); original(...)',
+            'RNGkind(sample.kind = "Rounding"); '
+            'assign("seen", list(), environment(list(...)$clustermethod)); original(...)',
         ),
         (
             "clusterboot",
@@ -243,35 +236,32 @@ def test_agreement(session, name):
         ("temis", "scores", "t value", "create_clusters", "found$terms$`t value`[1] <- Inf; found"),
     ],
 )
-def test_a_planted_difference_is_found_at_its_stage(
-    session, analysis, stage, item, function, change
-):
-    plant(session, function, change)
+def test_a_planted_difference_is_found_at_its_stage(plant, analysis, stage, item, function, change):
+    plant(function, change)
     check = audit(hn.verify, MAIN[analysis]())
     assert (check.agrees, check.first_failure.name) == (False, stage), check
     assert item in check.first_failure.difference.item
     assert check.causes
 
 
-def test_a_large_laplacian_is_compared_through_pi(session, monkeypatch):
-    for module in (construction, hypergraph):
-        monkeypatch.setattr(module, "MOST_NODES_FOR_THE_MATRIX", 10)
-    plant(session, "hg_laplacian", 'stop("Too large.")')
+def test_a_large_laplacian_is_compared_through_pi(plant, monkeypatch):
+    monkeypatch.setattr("hypernets_py.ports.hypergraphs.stages.MOST_NODES_FOR_THE_MATRIX", 10)
+    plant("hg_laplacian", 'stop("Too large.")')
     check = audit(hn.assert_matches_r, clustering(texts()))
     assert "not asked for the Laplacian's cells" in check.notes[0]
 
 
-def test_an_error_in_r_is_no_agreement(session):
+def test_an_error_in_r_is_no_agreement(plant):
     check = hn.verify(hn.compute_inertia_ahc, ARRESTS[["Murder"]])
     assert [stage.status for stage in check.stages] == ["agrees", "agrees", "failed in R"]
     assert "single column" in check.causes[0]
-    plant(session, "hg_laplacian", 'stop("Not today.")')
+    plant("hg_laplacian", 'stop("Not today.")')
     check = audit(hn.verify, study(texts()))
     assert (check.first_failure.name, check.stages[-1].status) == ("Laplacian", "not reached")
     assert "Not today." in repr(check)
 
 
-def test_a_fault_of_fpc_is_explained(session):
+def test_a_fault_of_fpc_is_explained():
     check = audit(hn.verify, boot(multipleboot=True, bscompare=False))
     assert check.first_failure.name == "scores"
     assert "only two rows" in check.causes[0]
@@ -279,18 +269,29 @@ def test_a_fault_of_fpc_is_explained(session):
 
 def test_the_time_limit():
     with pytest.raises(RTimeout, match="at the stage 'draws'"):
-        audit(hn.verify, boot(runs=300, B=100), timeout=0.2)
+        audit(hn.verify, boot(runs=3000, B=100), timeout=5)
 
 
-def test_the_command(session, capsys):
+@pytest.mark.parametrize(
+    "death", ["tools::pskill(Sys.getpid(), tools::SIGKILL)", "quit(status = 0)", "numeric(2^50)"]
+)
+def test_a_killed_or_crashed_r_is_an_error_and_no_difference(plant, death, capsys):
+    plant("cutree", death)
+    with pytest.raises(RError, match="no verdict"):
+        hn.verify(hn.inertia_table, ARRESTS)
+    assert main(["verify", "inertia", str(INPUTS / "tr_usarrests.csv")]) == 2
+    assert "DIFFERS" not in capsys.readouterr().out
+
+
+def test_the_command(capsys):
     assert main(["verify", "inertia", str(INPUTS / "tr_usarrests.csv")]) == 0
-    assert "AGREES: inertia gives" in capsys.readouterr().out
+    assert "AGREES: inertia_table gives" in capsys.readouterr().out
 
 
 def r_program(*arguments, **environment):
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"} | environment
     program, *rest = map(str, arguments)
-    command = [find_r()[1] / "bin" / program, *rest]
+    command = [rscripts()[0].with_name(program), *rest]
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
 
 
@@ -318,10 +319,10 @@ def test_an_installed_package_is_preferred_and_only_its_functions_are_used(tmp_p
 
 
 @pytest.mark.parametrize("name", MAIN)
-def test_a_script_reproduces_the_result_in_any_locale(session, name, tmp_path):
+def test_a_script_reproduces_the_result_in_any_locale(r, name, tmp_path):
     # A missing package then raises what it does in the other tests.
     needed = {"clusterboot": "fpc", "distances": "fpc", "temis": "tm"}.get(name, "Matrix")
-    session.run("loadNamespace(package); NULL", package=needed)
+    r.run("loadNamespace(package); NULL", package=needed)
     script, *_ = audit(hn.r_script, MAIN[name](), out=tmp_path / "my 'first' audit.R")
     assert script.read_bytes().isascii()
     done = r_program("Rscript", script, LC_ALL="C")

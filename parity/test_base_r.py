@@ -11,10 +11,10 @@ from numpy.testing import assert_array_equal
 import hypernets_py as hn
 from hypernets_py.ports.base.collation import sort_order
 from hypernets_py.ports.base.letters import is_letter, to_lower
-from hypernets_py.r.process import RProcess
 from hypernets_py.runtime.sums import r_sum
 from parity.fits import compare_kmeans
 from parity.generate import GENERATORS, SAMPLE_KINDS, SEEDS, pick
+from parity.r_process import RProcess
 
 # The index sampler changes its number of bits at these sizes, and its method above 10^7.
 POPULATIONS = [1, 2, 3, 255, 256, 257, 32768, 32769, 65536, 65537, 10**7 + 1, 2**31 - 1, 2**40]

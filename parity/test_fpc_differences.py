@@ -5,8 +5,8 @@ import pytest
 
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult
-from hypernets_py.r.process import RError, RProcess, RTimeout
 from parity.compare import assert_same
+from parity.r_process import RError, RProcess, RTimeout
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import hypernets_py as hn
-from hypernets_py.r.process import RError
 from parity import fits, generate
 from parity import hypernets_in_r as in_r
 from parity.compare import assert_same
 from parity.generate import GENERATORS, pick
+from parity.r_process import RError
 
 PIECES = st.sampled_from(
     [

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hypernets_py.errors import RNotFound
-from hypernets_py.r.process import RError, RProcess, RTimeout
+from parity.r_process import RError, RProcess, RTimeout
 
 pytestmark = pytest.mark.tier2
 
@@ -113,7 +113,7 @@ def test_r_restarts_with_its_set_up(code, error):
 def test_a_busy_r_ends_with_a_parent_that_is_killed(tmp_path):
     program = """
 import os, threading
-from hypernets_py.r.process import RProcess
+from parity.r_process import RProcess
 r = RProcess()
 print(r.run("Sys.getpid()").item(), flush=True)
 threading.Timer(0.5, os._exit, [1]).start()

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from hypernets_py.r.process import reference_folder
+from hypernets_py.r.rscript import reference_folder
 
 ONE_CASE = ("parity/test_witness.py", "-k", "laplacian_zhou_edge_weights")
 

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from hypernets_py.r.process import RError
 from parity.cases import Case, recorded_cases
 from parity.compare import assert_same
+from parity.r_process import RError
 
 _CALLS = {
     "cluster_centroid": "do.call(cluster_centroid, c(list(data = data), args))",

@@ -10,8 +10,8 @@ from numpy.testing import assert_array_equal
 import hypernets_py as hn
 from hypernets_py.ports.base.agglomerate import METHODS
 from hypernets_py.ports.base.metrics import METRICS
-from hypernets_py.r.process import RError
 from parity.compare import assert_same
+from parity.r_process import RError
 
 
 @st.composite

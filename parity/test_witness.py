@@ -2,10 +2,10 @@
 
 import pytest
 
-from hypernets_py.r.process import RError
 from parity import hypernets_in_r as in_r
 from parity.cases import CONSTRUCTORS, recorded_cases
 from parity.compare import assert_same
+from parity.r_process import RError
 
 VERBS = ("stop_words_en", "hg_laplacian", "hg_cluster", "hg_stability", "hg_agreement")
 

@@ -1,26 +1,24 @@
 """Which R is used, and what `hypernets-py install-r` does when it cannot or need not fetch one."""
 
-import importlib.util
+import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from hypernets_py.cli.main import BAD_INPUT, NO_R, main
 from hypernets_py.errors import RNotFound
 from hypernets_py.r import install as r_install
-from hypernets_py.r.process import find_r
+from hypernets_py.r.rscript import rscripts
 
 
 @pytest.fixture
 def prefix(tmp_path, monkeypatch):
-    """Where R would be installed, on a machine that has rpy2 and no R."""
+    """Where R would be installed, on a machine that has no R."""
     monkeypatch.setenv("HYPERNETS_PY_R", str(tmp_path / "r"))
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("R_HOME", raising=False)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    has_rpy2(monkeypatch, True)
     return tmp_path / "r"
 
 
@@ -32,22 +30,24 @@ def steps(monkeypatch):
     return commands
 
 
-def has_rpy2(monkeypatch, found):
-    monkeypatch.setattr(importlib.util, "find_spec", lambda name: found or None)
+def with_rscript(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    (program := folder / ("Rscript.exe" if os.name == "nt" else "Rscript")).touch(0o755)
+    return program
 
 
-@pytest.mark.parametrize(("rpy2", "cause"), [(True, "not on the PATH"), (False, "rpy2 is not")])
-def test_what_is_missing_is_named(prefix, monkeypatch, rpy2, cause):
-    has_rpy2(monkeypatch, rpy2)
-    with pytest.raises(RNotFound, match=f"{cause}.*install-r"):
-        find_r()
+def test_what_is_missing_is_named(prefix):
+    with pytest.raises(RNotFound, match=r"no Rscript on the PATH.*install-r"):
+        rscripts()
 
 
-def test_the_installed_r_is_used_unless_r_home_is_set(prefix, steps, monkeypatch):
+def test_the_users_own_r_comes_before_the_installed_one(prefix, steps, monkeypatch, tmp_path):
     r_install.install_r(prefix)
-    assert find_r() == (r_install.python_in(prefix), prefix / "lib" / "R")
-    monkeypatch.setenv("R_HOME", "elsewhere")
-    assert find_r() == (Path(sys.executable), Path("elsewhere"))
+    installed = with_rscript(prefix / "lib" / "R" / "bin")
+    assert rscripts() == [installed]
+    on_path, in_home = with_rscript(tmp_path), with_rscript(tmp_path / "home" / "bin")
+    monkeypatch.setenv("R_HOME", str(tmp_path / "home"))
+    assert rscripts() == [in_home, on_path, installed]
 
 
 def test_only_a_change_installs_again(prefix, steps):

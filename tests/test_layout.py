@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import hypernets_py as hn
+from hypernets_py.analysis.declaration import analyses
 
 PACKAGE = Path(hn.__file__).parent
 # From the top down. Parts on one line may use each other, but never in a circle.
@@ -46,7 +47,7 @@ def imported_parts(file):
             module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
             names += [f"{module}.{alias.name}" for alias in node.names]
     ours = {name.split(".")[1] for name in names if name.startswith("hypernets_py.")}
-    return ours - {part_of(file), "__version__"}
+    return ours - {part_of(file), "__version__", "SHORT_COMMANDS"}
 
 
 def test_every_part_has_a_layer():
@@ -68,6 +69,15 @@ def test_no_parts_import_each_other_in_a_circle():
     for file in MODULES:
         graph.add(part_of(file), *imported_parts(file))
     graph.prepare()  # Raises CycleError.
+
+
+@pytest.mark.parametrize("face", ["cli", "audit"])
+def test_the_faces_use_no_ported_function(face):
+    for file in (PACKAGE / face).rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
+        used = {node.name for node in nodes if isinstance(node, ast.alias)}
+        used |= {node.value for node in nodes if isinstance(node, ast.Constant)}
+        assert not used & analyses().keys(), file
 
 
 def test_no_module_hides_a_public_name():

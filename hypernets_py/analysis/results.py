@@ -1,11 +1,18 @@
-"""How the results that R returns as lists are shown."""
+"""The results that R returns as lists: how they are shown, and what R has for them."""
 
 import dataclasses
 import html
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
+
+class Packed(NamedTuple):
+    """A value for R, and the R expression that makes of it, as ``{0}``, what a function takes."""
+
+    value: Any
+    unpack: str = "{0}"
 
 
 class Result:
@@ -14,11 +21,22 @@ class Result:
     A subclass with a printed form of its own overrides ``__repr__``; the notebook view follows.
     """
 
-    def __repr__(self) -> str:
+    def as_r(self) -> Any:
+        """What R's result holds, by R's names, for comparing the two. By default, the fields."""
+        return self._fields_shown()
+
+    def for_r(self) -> Packed:
+        """How R is given this as an argument."""
+        return Packed(self.as_r())
+
+    def _fields_shown(self) -> dict[str, Any]:
         fields: Any = dataclasses.fields(self)  # type: ignore[arg-type]
-        names = [field.name for field in fields if field.repr and field.name[0] != "_"]
-        width = max(map(len, names))
-        lines = [f"  {name:<{width}}  {_brief(getattr(self, name))}" for name in names]
+        return {f.name: getattr(self, f.name) for f in fields if f.repr and f.name[0] != "_"}
+
+    def __repr__(self) -> str:
+        fields = self._fields_shown()
+        width = max(map(len, fields))
+        lines = [f"  {name:<{width}}  {_brief(value)}" for name, value in fields.items()]
         return "\n".join([type(self).__name__, *lines])
 
     def _repr_html_(self) -> str:

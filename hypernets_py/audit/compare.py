@@ -7,20 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..analysis.tables import Columns, matches
 from ..ports.base.coerce import as_text
 from ..runtime.checks import Bools, Floats, Ints
 
 TOLERANCE = 1e-9
 ITERATIVE_TOLERANCE = 2e-6
 _NO_NUMBER = -np.inf
-_SPECTRAL = re.compile(r"dim\d+|value|gap|eigengap|pi|diagonal|row_product")
+_NUMBERED_CLUSTER = re.compile(r"^Cluster (?=\d+$)")
+_TRUTHS = {"TRUE": "1", "FALSE": "0", "True": "1", "False": "0"}
 
 
 class Tolerance(NamedTuple):
     """How far R's result may lie from ours. Counts and labels must be equal."""
 
     relative: float = TOLERANCE
-    is_iterative: bool = False
+    columns: Columns = Columns()
     decimals: int | None = None  # To which R's numbers were rounded.
     allow_relabelling: bool = False
 
@@ -30,11 +32,11 @@ class Tolerance(NamedTuple):
         if column.dtype.kind != "f":
             return np.zeros_like(sizes)
         rounding = 0 if self.decimals is None else 0.5 * 10.0**-self.decimals
-        if _SPECTRAL.fullmatch(str(column.name)):
-            relative = max(self.relative, ITERATIVE_TOLERANCE * self.is_iterative)
-            return rounding + relative * sizes.clip(1)
+        if matches(self.columns.iterative, column.name):
+            return rounding + max(self.relative, ITERATIVE_TOLERANCE) * sizes.clip(1)
         # A column of tiny numbers is judged on its own scale, or anything would pass.
-        return rounding + self.relative * sizes.clip(min(1, sizes.max(initial=0)))
+        least = 1 if matches(self.columns.unit_scale, column.name) else sizes.max(initial=0)
+        return rounding + self.relative * sizes.clip(min(1, least))
 
 
 @dataclass(frozen=True)
@@ -105,21 +107,28 @@ def compare(
 
 def _comparable(ours: pd.Series, theirs: pd.Series) -> tuple[Any, Any]:
     """Two columns as floats, or else as text with "" for a missing value."""
-    if ours.dtype.kind in "iuf":
-        if theirs.dtype.kind not in "iuf":
-            texts = pd.Series(_texts(theirs, ours.name))
+    if ours.dtype.kind in "biuf":
+        if theirs.dtype.kind not in "biuf":
+            texts = pd.Series(_texts(theirs))
+            texts = texts.replace(_TRUTHS) if ours.dtype.kind == "b" else texts
             theirs = pd.to_numeric(texts, errors="coerce")
             # A word must not pass for a missing number.
             theirs = theirs.mask(theirs.isna() & ~texts.isin(["", "NA", "NaN"]), _NO_NUMBER)
         return ours.to_numpy(float, na_value=np.nan), theirs.to_numpy(float, na_value=np.nan)
-    return _texts(ours, ours.name), _texts(theirs, ours.name)
+    return _texts(ours), _texts(theirs)
 
 
-def _texts(column: pd.Series, name: Any) -> Any:
-    codes, distinct = column.factorize()
-    prefix = "Cluster " if name == "cluster" else ""  # People save bare numbers too.
-    texts = [str(text).removeprefix(prefix) for text in as_text(distinct)]
+def _texts(column: pd.Series) -> Any:
+    codes, distinct = (
+        column.map(_hashable).factorize() if column.dtype == object else column.factorize()
+    )
+    # For "Cluster 1", people save the bare number too.
+    texts = [_NUMBERED_CLUSTER.sub("", str(text)) for text in as_text(distinct)]
     return np.array([*texts, ""], dtype=object)[codes]
+
+
+def _hashable(cell: object) -> object:
+    return cell if pd.api.types.is_scalar(cell) else str(cell)
 
 
 def _row_codes(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[Ints]:
@@ -140,7 +149,7 @@ def _unequal(ours: pd.Series, theirs: pd.Series, tolerance: Tolerance) -> tuple[
     a, b = _comparable(ours, theirs)
     if a.dtype == object:
         return a != b, a, b
-    if str(ours.name).startswith("dim") and np.nansum(a * b) < 0:  # An eigenvector has no sign.
+    if matches(tolerance.columns.signless, ours.name) and np.nansum(a * b) < 0:
         b = -b
     with np.errstate(invalid="ignore"):
         same = (a == b) | (np.abs(a - b) <= tolerance.of(ours)) | (np.isnan(a) & np.isnan(b))
@@ -158,12 +167,14 @@ def _in_values(
     column = min(differing, key=lambda column: differing[column][0].argmax())
     unequal, a, b = differing[column]
     row, size, kind, remark = int(unequal.argmax()), None, "value", ""
-    if "cluster" in differing:
-        is_renamed, remark = _about_labels(ours, *differing["cluster"][1:])
-        kind = "relabelled" if is_renamed and len(differing) == 1 else kind
+    labels = [name for name in differing if matches(tolerance.columns.labels, name)]
+    if labels:
+        about = [_about_labels(ours, *differing[name][1:]) for name in labels]
+        is_renamed, remark = min(about)
+        kind = "relabelled" if is_renamed and len(differing) == len(labels) else kind
     elif "cluster" in ours.index.names and _are_permuted(ours, theirs, tolerance):
         kind, remark = "relabelled", "The clusters have the same figures, under other labels."
-    if column != "cluster" and a.dtype != object:
+    if column not in labels and a.dtype != object:
         size = float(np.fmax.reduce(np.abs(a - b)[unequal]))
         size = size if np.isfinite(size) else None
     count = sum(int(parts[0].sum()) for parts in differing.values())

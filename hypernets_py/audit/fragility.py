@@ -2,22 +2,24 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import HypernetsError, withheld
-from ..findings.shuffled_hypergraphs import shuffled_incidence
-from ..ports.hypergraphs.connectivity import component_labels
+from ..analysis.calls import Call
+from ..analysis.declaration import analysis_of
+from ..analysis.outcome import Figure, Outcome, figure_table
+from ..errors import BadInput, HypernetsError, withheld
+from ..findings.chance_level import chance_level
 from ..resampling.concordance import adjusted_rand, cross_table
 from ..resampling.jaccard import RECOVERED, best_matches
 from ..runtime.checks import Ints, whole
-from .analyses import describe
-from .analyses.base import Analysis, Figure, Outcome
+from .audited_call import audited_call
+from .fragility_result import Fragility
 from .provenance import provenance
-from .robustness import Fragility
-from .variations import Variation, on_cells, variations
+from .variations import Variation, variations
 
 _MOST_REPEATS = 1000
 
@@ -28,7 +30,7 @@ def fragility(function: Any, /, *values: Any, repeats: int = 5, **arguments: Any
     The reruns use other seeds, the other collation, the other sampler, shuffled rows, and noise
     in the 13th digit, as far as each applies. A finding *flips* if in some rerun a cluster is not
     found again (its best Jaccard index is 0.75 or less), a cluster's verdict of stable, doubtful
-    or dissolved changes, or another k is the best: the largest whose clusters are all stable.
+    or dissolved changes, or the analysis chooses another k.
 
     For a hypergraph, the stability is also measured on shuffles that keep every node's degree and
     every hyperedge's size. That is what chance alone reaches.
@@ -36,7 +38,8 @@ def fragility(function: Any, /, *values: Any, repeats: int = 5, **arguments: Any
     Parameters
     ----------
     function, *values, **arguments
-        The analysis and its arguments, as for `verify`. `clusterboot` may have any method.
+        The analysis and its arguments, as for `verify`. It must give clusters or choose k.
+        A `clustermethod` may be your own.
     repeats : int
         How many other seeds, row orders, noises and chance shuffles to try. The work is up to
         ``4 * repeats + 3`` times that of the analysis.
@@ -56,20 +59,43 @@ def fragility(function: Any, /, *values: Any, repeats: int = 5, **arguments: Any
     (False, 'Tied merges')
     """
     repeats = whole("repeats", repeats, 1, _MOST_REPEATS)
+    given, notes = audited_call(function, values, arguments)
     with withheld() as warned:
-        analysis = describe(function, values, arguments).with_clusters()
-        original = analysis.outcome()
+        call = given
+        if cut := analysis_of(given).cut:
+            call = cut(given)
+            notes.append(f"The cut is {call.function.__name__}'s; audit that for another.")
+        original = _outcome(call)
     with withheld():
         tally = _Tally(original)
-        for variation in variations(analysis.call, len(original.rows), repeats):
-            tally.add(variation, type(analysis))
-        chance, remarks = _chance(analysis, original, repeats)
-        cautions = [*analysis.cautions(), *remarks]
-    record = provenance(analysis.call)
+        for variation in variations(call, len(original.rows), repeats):
+            tally.add(variation)
+        chance, remarks = chance_level(call, repeats)
+        cautions = [*analysis_of(call).cautions_of(call), *remarks]
+    record = provenance(call)
     record["calls"].append({"function": "fragility", "settings": {"repeats": repeats}})
-    notes = [*analysis.notes, *dict.fromkeys(map(str, warned))]
-    tables = tally.reruns(), tally.figures(), tally.flips(), chance
-    return Fragility(analysis.name, *tables, original.best, cautions, notes, record)
+    return Fragility(
+        analysis=analysis_of(given).name,
+        reruns=tally.reruns(),
+        figures=tally.figures(),
+        flips=tally.flips(),
+        chance=chance,
+        best=original.best and original.best.group,
+        cautions=cautions,
+        notes=[*notes, *original.notes, *dict.fromkeys(map(str, warned))],
+        provenance=record,
+        rule=original.best.rule if original.best else "",
+    )
+
+
+def _outcome(call: Call) -> Outcome:
+    analysis = analysis_of(call)
+    if analysis.outcome is None:
+        raise BadInput(
+            f"{analysis.name} gives no clusters and chooses no k, so nothing could flip. Give "
+            "`fragility` the analysis that uses its result."
+        )
+    return analysis.outcome(call)
 
 
 class _Tally:
@@ -81,47 +107,56 @@ class _Tally:
         self._values: dict[Figure, list[float]] = defaultdict(list)
         self._flips: list[tuple[str, ...]] = []
 
-    def add(self, variation: Variation, description: type[Analysis]) -> None:
+    def add(self, variation: Variation) -> None:
         """Do a rerun, and note what it changes."""
         original, where = self.original, (variation.kind, variation.name)
+        groups = dict.fromkeys([*original.partitions, *(f.group for f in original.figures)])
         try:
-            outcome = description(variation.call).outcome()
+            outcome = _outcome(variation.call)
         except HypernetsError as error:
             self._flips.append((*where, "The analysis runs", f"fails ({error})"))
-            self._reruns += [(*where, group, *[np.nan] * 3) for group in original.partitions]
+            self._reruns += [(*where, group, *[np.nan] * 3) for group in groups]
             return
         rows = outcome.rows if variation.order is None else original.rows[variation.order]
         places = rows.get_indexer(original.rows)  # Another vocabulary can lose a document.
-        for group, old in original.partitions.items():
-            new = np.append(outcome.partitions[group], 0)[places]
-            scores = self._compare(where, group, old.astype(np.int64), new, outcome.figures)
-            self._reruns.append((*where, group, *scores))
-        if outcome.best != original.best:
-            self._flips.append((*where, f"The best is {original.best}", str(outcome.best)))
+        for group in groups:
+            ari, worst, twins = np.nan, np.nan, dict[int, int]()
+            if group in original.partitions:
+                new = np.append(outcome.partitions.get(group, np.zeros(len(rows), int)), 0)[places]
+                ari, worst, twins = self._match(where, group, new)
+            shift = self._shift(where, group, twins, outcome.figures)
+            self._reruns.append((*where, group, ari, worst, shift))
+        if original.best and outcome.best and outcome.best != original.best:
+            self._flips.append((*where, f"The best is {original.best.group}", outcome.best.group))
 
-    def _compare(
-        self, where: tuple[str, str], group: str, old: Ints, new: Ints, figures: list[Figure]
-    ) -> list[float]:
-        """The adjusted Rand index, the worst match of a cluster, and the largest shift."""
+    def _match(
+        self, where: tuple[str, str], group: str, new: Ints
+    ) -> tuple[float, float, dict[int, int]]:
+        """The adjusted Rand index, the worst match of a cluster, and each cluster's match."""
+        old = self.original.partitions[group].astype(np.int64)
         jaccard, matches = best_matches(old, new, old.max() + 1, new.max() + 1)
         clusters = np.flatnonzero(np.bincount(old)[1:]) + 1
         for cluster in clusters[jaccard[clusters] <= RECOVERED]:
             finding = f"{group}: cluster {cluster} has {np.count_nonzero(old == cluster):,} members"
             self._flips.append((*where, finding, "is not found again"))
+        twins = dict(zip(clusters.tolist(), matches[clusters].tolist(), strict=True))
+        return adjusted_rand(cross_table(old, new)), jaccard[clusters].min(), twins
 
+    def _shift(
+        self, where: tuple[str, str], group: str, twins: dict[int, int], figures: Sequence[Figure]
+    ) -> float:
+        """The largest change in one of a group's figures."""
         theirs, shifts = {figure[:3]: figure for figure in figures}, []
         for figure in (figure for figure in self.original.figures if figure.group == group):
-            cluster = figure.cluster
-            match = None if cluster is None else matches[cluster] if cluster in clusters else -1
-            if (twin := theirs.get((group, match, figure.name))) is None:
+            cluster = None if figure.cluster is None else twins.get(figure.cluster, -1)
+            if (twin := theirs.get((group, cluster, figure.name))) is None:
                 continue
             self._values[figure].append(twin.value)
             shifts.append(abs(twin.value - figure.value))
             if twin.verdict != figure.verdict:
-                finding = f"{group}: cluster {cluster} is {figure.verdict} by {figure.name}"
+                finding = f"{group}: cluster {figure.cluster} is {figure.verdict} by {figure.name}"
                 self._flips.append((*where, finding, twin.verdict))
-        shift = np.fmax.reduce(shifts, initial=np.nan)
-        return [adjusted_rand(cross_table(old, new)), jaccard[clusters].min(), shift]
+        return float(np.fmax.reduce(shifts, initial=np.nan))
 
     def reruns(self) -> pd.DataFrame:
         """A row for each rerun and group."""
@@ -131,7 +166,7 @@ class _Tally:
     def figures(self) -> pd.DataFrame:
         """Each figure with its range over the reruns."""
         figures = self.original.figures
-        table = _as_table(figures)
+        table = figure_table(figures)
         for name, extreme in (("low", np.fmin), ("high", np.fmax)):
             table[name] = [extreme.reduce(self._values[f], initial=f.value) for f in figures]
         return table
@@ -144,39 +179,3 @@ class _Tally:
 
 def _in_natural_order(text: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(9), text)
-
-
-def _chance(
-    analysis: Analysis, original: Outcome, repeats: int
-) -> tuple[pd.DataFrame | None, list[str]]:
-    """The mean stability of the hypergraph and of its shuffles, or why there is none."""
-    if (call := analysis.subsampling()) is None:
-        return None, []
-    hg, shuffles = call.data, []
-    try:
-        own = _means(original if call is analysis.call else describe(call, (), {}).outcome())
-        for seed in range(repeats):
-            cells = shuffled_incidence(hg.incidence, seed)
-            rows = np.flatnonzero(component_labels(cells) == 0)
-            shuffled = on_cells(call, cells[rows], hg.nodes[rows], hg.hyperedges)
-            shuffles.append(_means(describe(shuffled, (), {}).outcome()))
-    except HypernetsError as error:
-        return None, [f"The level of chance could not be measured: {error}"]
-    by_chance = pd.concat([means["value"] for means in shuffles], axis=1)
-    table = own.assign(chance=by_chance.mean(axis=1), chance_high=by_chance.max(axis=1))
-    table = table.reset_index()
-    is_weak = table["value"] - 2 * table["standard_error"].fillna(0) <= table["chance_high"]
-    return table, [
-        f"At {group}, the stability is not clearly above that of shuffled hypergraphs."
-        for group in table.loc[is_weak, "group"].unique()
-    ]
-
-
-def _as_table(figures: list[Figure]) -> pd.DataFrame:
-    table = pd.DataFrame(figures, columns=Figure._fields).astype({"cluster": "Int64"})
-    return table.rename(columns={"name": "figure"})
-
-
-def _means(outcome: Outcome) -> pd.DataFrame:
-    table = _as_table([figure for figure in outcome.figures if figure.cluster is None])
-    return table.set_index(["group", "figure"])[["value", "standard_error"]]

@@ -1,105 +1,86 @@
-"""Run an analysis in live R, and compare it with ours stage by stage."""
+"""Compare an analysis with what R computes, stage by stage."""
 
-import time
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from ..r.process import RError, RProcess, RTimeout
-from .analyses.base import Analysis, Stage
-from .compare import Tolerance, compare, n_values
-from .r_code import RCode, r_code
-from .verification import FAILED_IN_R, NOT_REACHED, StageCheck, judged
+import pandas as pd
 
-MOST_SPELLED = 20
-# Each variable is computed when a stage first needs it, so an error falls in the right stage.
-_START = """
-.audit <<- list2env(values, parent = globalenv())
-for (name in names(steps)) {
-  do.call(delayedAssign, list(name, str2lang(steps[[name]]), .audit, .audit))
-}
-eval(parse(text = setup), .audit)
-NULL
-"""
-# Text travels much faster as a factor.
-_FETCH = """
-Map(code, wanted, f = function(text, columns) {
-  table <- eval(parse(text = text), .audit)
-  list2DF(lapply(table[intersect(columns, names(table))], function(column) {
-    if (is.character(column)) factor(column, unique(column)) else column
-  }))
-})
-"""
-_VERSIONS = """
-is_added <- function(name) !identical(packageDescription(name)$Priority, "base")
-loaded <- Filter(is_added, loadedNamespaces())
-libraries <- c(extSoftVersion()[c("ICU", "BLAS")], LAPACK = La_version())
-c(
-  R = as.character(getRversion()),
-  vapply(sort(loaded), function(name) packageDescription(name)$Version, ""),
-  setNames(basename(libraries), paste("R's", names(libraries)))[nzchar(libraries)]
-)
-"""
+from ..analysis.calls import Call
+from ..analysis.declaration import analysis_of, result_stage
+from ..analysis.tables import WHOLE, Stage, matches
+from ..r.code import nearest_in_r
+from ..r.rscript import RTimeout
+from ..r.stages import compute_in_r
+from ..runtime.checks import listing
+from .compare import Difference, Tolerance, compare, n_values
+from .pairing import paired, plain_name
+from .provenance import provenance
+from .saved import their_tables
+from .verify_result import FAILED_IN_R, NOT_REACHED, StageCheck, Verification, judged
 
 
-class Witnessed(NamedTuple):
-    """What live R had to say."""
-
-    witness: str
-    checks: list[StageCheck]
-    cause: str | None  # Of the first stage that differs.
-    versions: dict[str, str]
-
-
-def witness(analysis: Analysis, r: RProcess, timeout: float, tolerance: Tolerance) -> Witnessed:
-    """Compare each stage of an analysis that R can make. R has `timeout` seconds in all."""
-    code = r_code(analysis.call, MOST_SPELLED)
-    last = analysis.result_stage()  # First, so that bad arguments get the function's own message.
-    name = _attach(analysis, r)
-    stages = [*analysis.steps(code), last]
-    _start(code, analysis.r_setup, r)
-    versions, deadline = dict(r.run(_VERSIONS)), time.monotonic() + timeout
-    checks: list[StageCheck] = []
-    cause = None
-    for stage in stages:
-        try:
-            check = _check(stage, r, deadline, tolerance)
-        except RError as error:
-            checks.append(StageCheck(stage.name, FAILED_IN_R, error=str(error)))
-            break
-        except RTimeout:
-            if cause is None:
-                raise RTimeout(
-                    f"R was stopped after {timeout:g} s, at the stage {stage.name!r}; no earlier "
-                    "stage differs. Raise `timeout`, or ask for fewer runs."
-                ) from None
-            break
+def check_live(given: Call, timeout: float, tolerance: Tolerance) -> Verification:
+    """Have R repeat a call from the user's table on. It has `timeout` seconds in all."""
+    call, notes = nearest_in_r(given)
+    analysis = analysis_of(call)
+    stages = list(analysis.stages(call)) if analysis.stages else [result_stage(call)]
+    computed = compute_in_r(call, stages, timeout)
+    checks = []
+    for stage, theirs in zip(stages, computed.stages, strict=False):
+        notes += [stage.note] if stage.note else []
+        if stage.r is not None:
+            checks.append(_check_tables(stage, theirs, tolerance))
+            continue
+        check, unplaced = check_result(stage, theirs[WHOLE], tolerance)
         checks.append(check)
-        cause = cause or (None if check.passes else stage.cause)
-    else:
-        versions = dict(r.run(_VERSIONS))  # More packages have loaded by now.
+        notes += [f"R's result also has {listing(unplaced, 10)}."] if unplaced else []
+    causes = [stages[place].cause for place, check in enumerate(checks) if not check.passes][:1]
+    if len(checks) < len(stages):
+        name = stages[len(checks)].name
+        if computed.error:
+            checks.append(StageCheck(name, FAILED_IN_R, error=computed.error))
+        elif not causes:
+            raise RTimeout(
+                f"R was stopped after {timeout:g} s, at the stage {name!r}; no earlier stage "
+                "differs. Raise `timeout`, or ask for fewer runs."
+            )
     checks += [StageCheck(stage.name, NOT_REACHED) for stage in stages[len(checks) :]]
-    return Witnessed(f"{name} in R {versions['R']}", checks, cause, versions)
+    record = provenance(given)
+    record["versions"] |= computed.versions
+    return Verification(analysis.name, computed.witness, checks, causes, None, notes, record)
 
 
-def _attach(analysis: Analysis, r: RProcess) -> str:
-    """Load the package, and return its name and version or say that it is a stand-in."""
-    if analysis.stand_in == "beside":
-        r.load(analysis.package, real=False)
-    name = r.load(analysis.package, real=False if analysis.stand_in == "only" else None)
-    return f"r_reference (standing in for {analysis.package})" if name == "r_reference" else name
+def check_result(
+    stage: Stage, result: Any, tolerance: Tolerance, ignored: Sequence[str] = ()
+) -> tuple[StageCheck, list[str]]:
+    """Compare a `result_stage` with R's whole result. Also returns what only R's has."""
+    columns = tolerance.columns
+    theirs = {plain_name(k): (k, t) for k, t in their_tables(result, columns, ignored).items()}
+    differences: list[Difference | None] = []
+    n_compared, unplaced = 0, []
+    for path, ours in stage.ours.items():
+        may_lack = matches(columns.unshared, *path.split("$"))
+        if plain_name(path) not in theirs:
+            if not may_lack and set(ignored).isdisjoint([path, *path.split("$")]):
+                differences.append(Difference("rows", path, "every row", "rows", None, len(ours)))
+            continue
+        pair = paired(path, ours, theirs.pop(plain_name(path))[1])
+        wanted = [
+            name for name in ours if name not in ignored and not matches(columns.unshared, name)
+        ]
+        ours = ours.reindex(columns=list(dict.fromkeys([*pair.ours, *wanted])))
+        differences.append(compare(path, ours, pair.theirs, tolerance, stage.ordered))
+        n_compared += n_values(ours)
+        unplaced += [name for name in pair.left_over if not matches(columns.unshared, name)]
+    unplaced += [k for k, _ in theirs.values() if not matches(columns.unshared, *k.split("$"))]
+    return judged(stage.name, n_compared, differences, tolerance), unplaced
 
 
-def _start(code: RCode, setup: str, r: RProcess) -> None:
-    setup = "\n".join([*code.session, setup])
-    r.run(_START, values=code.values, steps=code.steps, setup=setup)
-
-
-def _check(stage: Stage, r: RProcess, deadline: float, tolerance: Tolerance) -> StageCheck:
-    wanted = {name: [*table.index.names, *table.columns] for name, table in stage.ours.items()}
-    code = {name: stage.r[name] for name in stage.ours}
-    theirs = r.run(_FETCH, timeout=max(deadline - time.monotonic(), 1e-3), code=code, wanted=wanted)
+def _check_tables(
+    stage: Stage, theirs: dict[str, pd.DataFrame], tolerance: Tolerance
+) -> StageCheck:
     differences = [
-        compare(name, table, theirs[name], tolerance, stage.ordered)
+        compare(name, table, theirs[name].reset_index(drop=True), tolerance, stage.ordered)
         for name, table in stage.ours.items()
     ]
-    n_compared = sum(map(n_values, stage.ours.values()))
-    return judged(stage.name, n_compared, differences, tolerance)
+    return judged(stage.name, sum(map(n_values, stage.ours.values())), differences, tolerance)

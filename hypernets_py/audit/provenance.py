@@ -3,31 +3,34 @@
 import hashlib
 import json
 import platform
+import sys
 from collections.abc import Iterable, Iterator, Mapping
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import icu
-import numba
 import numpy as np
 import pandas as pd
-import scipy
 from scipy.sparse import csr_array, issparse
 
 from .. import __version__
-from ..analysis.calls import Call
+from ..analysis.calls import Call, defaults
+from ..analysis.declaration import declaration
+from ..analysis.results import Result
+from ..analysis.settings import setting_of
+from ..analysis.tables import leaves
 from ..ports.base.coerce import as_text
-from ..ports.base.dist import Dist
 from ..ports.base.random import RRandom
-from ..ports.hypergraphs.structure import Hypergraph
-from ..ports.temis.matrix import DocumentTermMatrix
 from ..runtime.checks import as_list
-from . import chain
+
+# Those that are loaded are on record. The last three sort, cut and stem words.
+_LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy", "pandas": "pandas", "numba": "numba"}
+_LIBRARIES |= {"icu": "PyICU", "icu4py": "icu4py", "snowballstemmer": "snowballstemmer"}
 
 
 def provenance(call: Call) -> dict[str, Any]:
     """The record of a call, in JSON's types. ``files`` is for whoever read some."""
-    calls = chain.chain(call)
+    calls = call.chain
     return {
         "input_sha256": fingerprint(calls[0].data),
         "files": {},
@@ -38,11 +41,7 @@ def provenance(call: Call) -> dict[str, Any]:
         "versions": {
             "hypernets-py": __version__,
             "Python": platform.python_version(),
-            "NumPy": np.__version__,
-            "SciPy": scipy.__version__,
-            "pandas": pd.__version__,
-            "numba": numba.__version__,
-            "ICU": icu.ICU_VERSION,
+            **dict(_versions()),
             "platform": f"{platform.system()} {platform.machine()}",
         },
     }
@@ -71,32 +70,32 @@ def fingerprint(data: Any) -> str:
     return digest.hexdigest()
 
 
+def _versions() -> Iterator[tuple[str, str]]:
+    for module, name in _LIBRARIES.items():
+        if module in sys.modules:
+            yield name, getattr(sys.modules[module], "__version__", None) or metadata.version(name)
+
+
 def _parts(data: Any) -> Iterator[Any]:
-    if isinstance(data, Hypergraph):
-        yield from (*_parts(data.incidence), data.nodes, data.hyperedges)
-    elif isinstance(data, DocumentTermMatrix):
-        yield from (*_parts(data.counts), data.docs, data.terms)
+    if isinstance(data, Result):
+        for _, leaf in leaves(data):
+            yield from _parts(leaf) if isinstance(leaf, pd.DataFrame) else [np.ravel(leaf)]
     elif issparse(data):
         cells = csr_array(data)
         yield from (cells.indptr, cells.indices, cells.data)
-    elif isinstance(data, Dist):
-        yield data.values
     else:
-        table = pd.DataFrame(data)
+        is_named_vector = isinstance(data, Mapping) and all(map(np.isscalar, data.values()))
+        table = pd.DataFrame(pd.Series(data) if is_named_vector or np.isscalar(data) else data)
         yield from (table.columns, table.index, *(column for _, column in table.items()))
 
 
 def _settings(call: Call) -> dict[str, Any]:
-    usual = chain.defaults(call.function)
-    settings = {name: None for name in call.arguments if name not in usual} | usual
-    settings |= call.arguments
-    method = settings.get("clustermethod")
-    if getattr(method, "__module__", "").startswith("hypernets_py.") and hasattr(
-        method, "__code__"
-    ):
-        settings |= {k: v for k, v in chain.defaults(method).items() if k not in settings}
-    if sample_kind := chain.sample_kind_of(call):
-        settings["sample_kind"] = sample_kind
+    settings = dict.fromkeys(n for n in call.arguments if n not in defaults(call.function))
+    settings |= call.settings
+    for method in filter(declaration, call.arguments.values()):
+        settings |= {k: v for k, v in defaults(method).items() if k not in settings}
+    if "sample_kind" in settings:
+        settings["sample_kind"] = setting_of(call, "sample_kind")
     return {name: _setting(value) for name, value in settings.items()}
 
 
@@ -107,7 +106,7 @@ def _setting(value: Any) -> Any:
         return value
     if isinstance(value, RRandom):
         return value.random_seed.tolist()
-    if isinstance(value, pd.DataFrame) or getattr(value, "ndim", 1) > 1:
+    if isinstance(value, Result) or getattr(value, "ndim", 1) > 1:
         return f"a table with SHA-256 {fingerprint(value)}"
     if isinstance(value, Mapping):
         return {str(key): _setting(item) for key, item in value.items()}

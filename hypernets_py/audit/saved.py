@@ -1,95 +1,191 @@
 """Compare an analysis with a result that was saved from R."""
 
+import dataclasses
+import inspect
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..errors import BadInput
-from ..ports.base.coerce import as_text
-from ..ports.base.hclust import Hclust
-from ..ports.fpc.result import Clusterboot
-from ..readers.r_files import is_r_data, load_object
+from ..analysis.calls import Call
+from ..analysis.declaration import analysis_of
+from ..analysis.tables import WHOLE, Columns, Tables, field_of, matches, tables_of
+from ..errors import BadInput, withheld
+from ..readers.r_files import is_r_data
+from ..readers.r_parser import parse
+from ..readers.r_results import plain
 from ..readers.source import read_bytes, reading
 from ..readers.table import parse_table
-from ..runtime.checks import listing
-from .analyses.base import Analysis, Tables
-from .analyses.clusterboot import clusterboot_tables
-from .analyses.trees import tree_table
-from .compare import Tolerance, compare, n_values
-from .verification import StageCheck, judged
+from ..runtime.checks import as_pandas, listing
+from .compare import Difference, Tolerance, compare, n_values
+from .pairing import Pair, by_name, by_size, is_bare, plain_name, tells
+from .verify_result import StageCheck, judged
 
-# What R calls the columns of a vector or matrix that it writes to a file.
-_UNNAMED = re.compile(r"x|[VX]?\d+")
-_OTHER_NAMES = {"partition": "cluster", "inertia": "helda"}
 # With fewer decimals, figures would match by chance.
 _USUAL_DECIMALS = range(2, 9)
 
 
+class Saved(NamedTuple):
+    """The tables of a saved result, less what the user has named as ignored."""
+
+    title: str
+    tables: Tables
+    notes: list[str]
+
+
 class Compared(NamedTuple):
-    """The check of each saved table, and notes on what was left out."""
+    """The check of each saved table, and notes on what was not saved."""
 
     checks: list[StageCheck]
     notes: list[str]
     decimals: int | None  # To which all the saved figures seem to have been rounded.
 
 
-class _Pair(NamedTuple):
-    name: str
-    ours: pd.DataFrame
-    theirs: pd.DataFrame
+def read_saved(source: Any, name: str | None, call: Call, ignored: Sequence[str]) -> Saved:
+    """The result in a file that resembles that of `call`; or `source`, if it is no file."""
+    value, notes = as_pandas(source), list[str]()
+    if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
+        forms = forms_of(call)
+        with reading(source):
+            data = read_bytes(source)
+            if is_r_data(data):
+                value, notes = _from_r_file(data, name, call, forms)
+            else:
+                value = _with_texts_kept(data, forms)
+    tables = their_tables(value, analysis_of(call).columns_of(call), ignored)
+    notes += [f"Ignored, as asked: {listing(ignored, 20)}."] if ignored else []
+    title = os.fspath(source) if isinstance(source, str | os.PathLike) else "the saved result"
+    return Saved(title, tables, notes)
 
 
-def read_saved(source: Any, name: str | None, forms: Tables) -> Any:
-    """The object in a file that resembles one of `forms`; or `source`, if it is no file."""
-
-    def fits(saved: Any) -> bool:
-        parts = _parts(saved, forms)
-        return any(_tells(forms, pair) for part in parts for pair in _pairs(forms, *part))
-
-    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
-        return source
-    with reading(source):
-        if not is_r_data(data := read_bytes(source)):
-            table, texts = parse_table(data), parse_table(data, as_text=True)
-            ids = table.columns.intersection(["node", "doc", "term", "label", "level"])
-            return table.assign(**{column: texts[column] for column in ids})
-        try:
-            return load_object(data, name, None, fits)
-        except BadInput as error:
-            raise BadInput(str(error).replace("`name`", "`against_name`")) from None
+def their_tables(value: Any, columns: Columns, ignored: Sequence[str] = ()) -> Tables:
+    """The tables of one of R's results, without the parts and columns that are `ignored`."""
+    unwanted, tables = set(map(plain_name, ignored)), {}
+    for path, table in tables_of(value, dataclasses.replace(columns, keys=())).items():
+        if not table.columns.is_unique:
+            raise BadInput(f"The saved {path!r} has two columns of one name; rename or drop one.")
+        kept = [name for name in table if plain_name(field_of(name)) not in unwanted]
+        if unwanted.isdisjoint([plain_name(path), *plain_name(path).split("$")]) and kept:
+            tables[path] = table[kept]
+    return tables
 
 
-def compare_saved(analysis: Analysis, saved: Any, tolerance: Tolerance) -> Compared:
-    """Compare every table in `saved` with the one of ours that it resembles."""
-    forms, checks, notes, compared = analysis.saved_forms, [], [], []
-    for title, part in _parts(saved, forms):
-        pairs = _pairs(forms, title, _without(part, analysis.call.set_aside))
-        if not pairs:
-            notes.append(f"The saved {title!r} has no counterpart here, and was not compared.")
+def forms_of(call: Call) -> Tables:
+    """Every table that a user may have saved from this analysis."""
+    analysis = analysis_of(call)
+    declared = analysis.tables_of(call)
+    if inspect.signature(call.function).return_annotation is pd.DataFrame:
+        return declared
+    fields = tables_of(call.result, analysis.columns_of(call))
+    return {name: table for name, table in fields.items() if name != WHOLE} | declared
+
+
+def compare_saved(call: Call, saved: Saved, tolerance: Tolerance) -> Compared:
+    """Compare every saved table with the one of ours that it resembles."""
+    forms, columns = forms_of(call), tolerance.columns
+    checks, notes, compared, unplaced = [], [], [], []
+    for path, table in saved.tables.items():
+        table = _without(table, call.set_aside)
+        found = _placed(path, table, forms, tolerance, is_alone=len(saved.tables) == 1)
+        if found is None:
+            if not matches(columns.unshared, *path.split("$")):
+                unplaced += [path] if is_bare(table) else list(map(str, table.columns))
             continue
-        found = [(pair, compare(*pair, tolerance, ordered=False)) for pair in pairs]
-        pair, difference = min(found, key=lambda one: one[1] is not None)
+        pair, difference = found
         compared.append(pair)
+        unplaced += pair.left_over
         checks.append(judged(pair.name, n_values(pair.ours), [difference], tolerance))
-        if lacking := forms[pair.name].columns.difference(pair.ours.columns, sort=False).tolist():
-            notes.append(f"Absent from the saved {pair.name}: {listing(lacking, 10)}.")
-        if unused := pair.theirs.columns.difference([*pair.ours.index.names, *pair.ours]).tolist():
-            notes.append(f"Not compared, in the saved {pair.name}: {listing(unused, 10)}.")
-    if not any(_tells(forms, pair) for pair in compared):
-        tables = "; ".join(", ".join([*t.index.names, *t.columns]) for t in forms.values())
+        lacking = dict.fromkeys(field_of(c) for c in forms[pair.name] if c not in pair.ours)
+        notes += [f"Absent from the saved {pair.name}: {listing(lacking, 10)}."] if lacking else []
+    if not any(tells(pair.ours, columns) for pair in compared):
+        offered = (dict.fromkeys([*t.index.names, *map(field_of, t)]) for t in forms.values())
         raise BadInput(
-            f"Nothing in `against` can be compared with {analysis.name}. Save "
-            f"the whole result, or a table with one of these sets of columns: {tables}."
+            f"Nothing in `against` can be compared with {analysis_of(call).name}. Save the whole "
+            "result, or a table with one of these sets of columns: "
+            f"{'; '.join(', '.join(map(str, names)) for names in offered)}."
         )
+    if unplaced and all(check.passes for check in checks):
+        raise BadInput(
+            f"`against` holds {listing(unplaced, 10)}, which cannot be placed in the result of "
+            f"{analysis_of(call).name}. The rest agrees. Use R's own name for a result, and name "
+            "anything else in `ignore`."
+        )
+    notes += [f"Not compared, having no counterpart: {listing(unplaced, 10)}."] if unplaced else []
     return Compared(checks, notes, _decimals(compared))
 
 
-def _decimals(pairs: list[_Pair]) -> int | None:
-    columns = (pair.theirs[name] for pair in pairs for name in pair.ours)
+def _placed(
+    path: str, table: pd.DataFrame, forms: Tables, tolerance: Tolerance, is_alone: bool
+) -> tuple[Pair, Difference | None] | None:
+    """A saved table beside ours, and how they differ; None if it has no place."""
+    pair = by_name(path, table, forms)
+    if matches(tolerance.columns.unshared, *path.split("$")):  # Only its own name will do.
+        is_its_own = (
+            pair and plain_name(pair.name).split("$")[-1] == plain_name(path).split("$")[-1]
+        )
+        return (pair, compare(*pair, tolerance, ordered=False)) if pair and is_its_own else None
+    if pair is not None:
+        return pair, compare(*pair, tolerance, ordered=False)
+    # One of several parts, under a strange name, is placed only by agreeing on several numbers.
+    guesses = by_size(table, forms, tolerance.columns) if is_alone or table.size > 1 else []
+    found = [(guess, compare(*guess, tolerance, ordered=False)) for guess in guesses]
+    agreeing = [one for one in found if one[1] is None]
+    return next(iter(agreeing or (found if is_alone else [])), None)
+
+
+def _from_r_file(data: bytes, name: str | None, call: Call, forms: Tables) -> tuple[Any, list[str]]:
+    """The one object of an .rds file, or that of a workspace which is named or fits."""
+    objects = parse(data)
+    if "" in objects:
+        return plain(objects[""]), []
+    if name is None:
+        fitting = [key for key in objects if _fits(key, objects[key], call, forms)]
+        if len(fitting) != 1:
+            which = "several objects fit" if fitting else "no object fits"
+            among = listing(fitting or objects, 20)
+            raise BadInput(f"{which}. Choose among {among} with `against_name`.")
+        name = fitting[0]
+    elif name not in objects:
+        raise BadInput(
+            f"`against_name` names no object: {name!r}. It holds {listing(objects, 20)}."
+        )
+    others = [key for key in objects if key != name]
+    note = f"Only {name!r} is compared. The workspace also holds {listing(others, 20)}."
+    return {name: plain(objects[name])}, [note] if others else []
+
+
+def _fits(name: str, node: Any, call: Call, forms: Tables) -> bool:
+    columns = analysis_of(call).columns_of(call)
+    try:
+        with withheld():
+            tables = their_tables({name: plain(node)}, columns)
+    except BadInput:  # An object that is not the one wanted must not get the file refused.
+        return False
+    pairs = [by_name(path, table, forms) for path, table in tables.items()]
+    if name in tables:  # A workspace is full of vectors that are as long as something by chance.
+        pairs += filter(_is_same_type, by_size(tables[name], forms, columns))
+    return any(pair is not None and tells(pair.ours, columns) for pair in pairs)
+
+
+def _is_same_type(pair: Pair) -> bool:
+    kinds = ((pair.ours[name].dtype.kind, pair.theirs[name].dtype.kind) for name in pair.ours)
+    return len(pair.ours) > 1 and all(ours == theirs for ours, theirs in kinds)
+
+
+def _with_texts_kept(data: bytes, forms: Tables) -> pd.DataFrame:
+    """A saved table, in which the ids and other texts are not taken for numbers."""
+    table, texts = parse_table(data), parse_table(data, as_text=True)
+    ours = (form[:0].reset_index(allow_duplicates=True).dtypes for form in forms.values())
+    wanted = {plain_name(k) for dtypes in ours for k, v in dtypes.items() if v.kind not in "biuf"}
+    for name in table.columns:
+        table[name] = texts[name].array if plain_name(name) in wanted else table[name]
+    return table
+
+
+def _decimals(pairs: list[Pair]) -> int | None:
+    columns = (pair.theirs[name] for pair in pairs for name in pair.ours if name in pair.theirs)
     figures = np.concatenate([[], *(c.dropna() for c in columns if c.dtype.kind == "f")])
     for n in range(_USUAL_DECIMALS.stop):
         if np.allclose(figures.round(n), figures, rtol=1e-15, atol=0):
@@ -97,109 +193,10 @@ def _decimals(pairs: list[_Pair]) -> int | None:
     return None
 
 
-def _parts(saved: Any, forms: Tables, title: str = "result") -> Iterator[tuple[str, pd.DataFrame]]:
-    """The tables in a saved object."""
-    if isinstance(saved, Clusterboot) and "settings" in forms:
-        yield from ((name, t.reset_index()) for name, t in clusterboot_tables(saved).items())
-    elif isinstance(saved, Hclust):
-        yield "tree", tree_table(saved).reset_index()
-    elif isinstance(saved, Mapping):
-        for name, part in saved.items():
-            yield from _parts(part, forms, str(name))
-    elif isinstance(saved, pd.DataFrame) and saved.columns.is_unique:
-        keys = {key for ours in forms.values() for key in ours.index.names} - set(saved.columns)
-        yield title, saved.reset_index([name for name in saved.index.names if name in keys])
-    elif isinstance(saved, pd.Series):
-        is_named = any(saved.name in ours for ours in forms.values())
-        yield from _parts(saved.to_frame() if is_named else saved.to_frame("x"), forms, title)
-    elif isinstance(saved, np.ndarray) and saved.ndim in (1, 2):
-        yield title, pd.DataFrame(saved)
-    elif isinstance(saved, list | tuple) and all(map(pd.api.types.is_scalar, saved)):
-        yield title, pd.DataFrame({"x": saved})
-    elif isinstance(saved, list | tuple):
-        for place, part in enumerate(saved, 1):
-            yield from _parts(part, forms, f"{title}[[{place}]]")
-    elif saved is not None:
-        yield title, pd.DataFrame()  # It fits no form, and so is named in the notes.
-
-
 def _without(table: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.DataFrame:
     """`table` without the blank rows that our own commands write for nodes set aside."""
-    if not (set_aside and {"node", "cluster"} <= set(table.columns)):
+    if not (set_aside and "node" in table.columns):
         return table
-    is_blank = table["cluster"].isna() | table["cluster"].isin(["", "NA"])
+    cells = table.drop(columns=["node", "k"], errors="ignore")
+    is_blank = (cells.isna() | cells.isin(["", "NA"])).all(axis=1)
     return table[~(table["node"].isin(set_aside) & is_blank)]
-
-
-def _pairs(forms: Tables, title: str, table: pd.DataFrame) -> list[_Pair]:
-    """The ways to read `table` as one of `forms`. Only bare numbers have more than one."""
-    if all(_UNNAMED.fullmatch(str(column)) for column in table.columns):
-        return _bare_pairs(forms, title, table)
-    pairs = [_paired(name, ours, table) for name, ours in forms.items()]
-    fitting = [pair for pair in pairs if _tells(forms, pair) or pair.name == title == "settings"]
-    return sorted(fitting, key=lambda pair: -_likeness(pair.ours, table))[:1]
-
-
-def _bare_pairs(forms: Tables, title: str, table: pd.DataFrame) -> list[_Pair]:
-    """A vector or matrix beside the column that `title` names, or else each that is as long."""
-    results = {name: ours for name, ours in forms.items() if name != "settings"}
-    own = _OTHER_NAMES.get(title, title)
-    places = [(name, own) for name, ours in results.items() if own in ours and table.size]
-    fitting = [place for place in places if len(forms[place[0]]) == table.size]
-    places = (fitting or places) or [
-        (name, column)
-        for name, ours in results.items()
-        for column in _telling(ours)
-        if len(ours) == table.size
-    ]
-    if not places:
-        return []
-    cells = table.iloc[:, 0] if table.shape[1] == 1 else pd.Series(table.to_numpy().ravel())
-    return [_paired(name, forms[name][[column]], cells.to_frame(column)) for name, column in places]
-
-
-def _tells(forms: Tables, pair: _Pair) -> bool:
-    return pair.name != "settings" and bool(set(pair.ours) & set(_telling(forms[pair.name])))
-
-
-def _telling(ours: pd.DataFrame) -> list[str]:
-    """The columns that hold findings. To agree on a count of runs alone proves nothing."""
-    return [name for name in ours if name == "cluster" or ours[name].dtype.kind == "f"]
-
-
-def _likeness(ours: pd.DataFrame, table: pd.DataFrame) -> float:
-    has_keys = [key in table.columns for key in ours.index.names]
-    return ours.shape[1] + sum(has_keys) + (len(ours) == len(table)) - 2 * has_keys.count(False)
-
-
-def _paired(name: str, ours: pd.DataFrame, table: pd.DataFrame) -> _Pair:
-    """Both tables with our column names, cut to the columns that they share."""
-    names = {_r_name(column): column for column in [*ours.index.names, *ours]} | _OTHER_NAMES
-    free = {old: new for old, new in names.items() if new not in table.columns}
-    theirs = table.rename(columns=free)
-    ours = ours[[column for column in ours if column in theirs.columns]]
-    absent = [key for key in ours.index.names if key not in theirs.columns]
-    if absent and absent[-1] in ("node", "doc"):
-        theirs = _with_ids(theirs, ours, absent[-1])
-        absent = [key for key in absent if key not in theirs.columns]
-    # Without keys, rows are taken in order. Those beyond ours then get no key, and match nothing.
-    keys = ours.index.to_frame(index=False)[absent].reindex(range(len(theirs)))
-    return _Pair(name, ours, pd.concat([keys, theirs.reset_index(drop=True)], axis=1))
-
-
-def _with_ids(table: pd.DataFrame, ours: pd.DataFrame, key: str) -> pd.DataFrame:
-    """`table` with the column `key`, from a column that holds our ids or else its row names."""
-    ids, spare = ours.index.get_level_values(key), table.columns.difference(ours.columns, False)
-    for name in spare:
-        if ids.isin(as_text(table[name])).mean() > 0.5:
-            return table.rename(columns={name: key})
-    names = as_text(table.index)
-    is_numbered = names in (as_text(range(start, start + len(table))) for start in (0, 1))
-    # The row numbers of a filtered table are not ids, but any other names are.
-    are_ids = ids.isin(names).any() or not all(str(name).isdigit() for name in names)
-    return table.assign(**{key: names}) if are_ids and not is_numbered else table
-
-
-def _r_name(name: str) -> str:
-    """A column's name after R's ``data.frame`` or ``read.csv`` has made it syntactic."""
-    return re.sub(r"[^\w.]", ".", name if name[0].isalpha() else f"X{name}")

@@ -1,31 +1,25 @@
 """Write an R script, with its data, that reproduces a result."""
 
-from importlib import resources
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from .. import __version__
+from ..analysis.calls import Call
+from ..analysis.declaration import analysis_of
+from ..analysis.tables import WHOLE, as_table, leaves, matches
 from ..errors import BadInput
-from ..r.data import r_table, rds_bytes
+from ..r.code import nearest_in_r, r_code
 from ..r.literals import r_string
-from ..r.process import reference_folder
+from ..r.rds import r_table, rds_bytes
+from ..r.rscript import stand_in_files
+from ..r.stages import attaching, r_source
 from ..runtime.files import FilePath, check_output, write_file
-from .analyses import describe
-from .analyses.base import Analysis
-from .chain import chain
+from .audited_call import audited_call
 from .compare import Tolerance
-from .live import MOST_SPELLED
 from .provenance import fingerprint
-from .r_code import r_code
-
-_LOADING = {
-    "never": "{real}",
-    "fallback": "if ({is_installed}) {{\n  {real}\n}} else {{\n  {stand_in}\n}}",
-    "beside": "{stand_in}\nif ({is_installed}) {real}",
-    "only": "{stand_in}",
-}
 
 
 def r_script(
@@ -62,53 +56,57 @@ def r_script(
     ['inertia.R', 'inertia-data.rds', 'inertia-reference.R']
     >>> folder.cleanup()
     """
-    return write_script(describe(function, values, arguments), out)
+    return write_script(*audited_call(function, values, arguments), out)
 
 
-def write_script(analysis: Analysis, out: FilePath, inputs: Any = ()) -> list[Path]:
+def write_script(
+    call: Call, notes: list[str], out: FilePath, inputs: Sequence[FilePath] = ()
+) -> list[Path]:
     """`r_script`, which writes over none of the files in `inputs`."""
     script = check_output(out, inputs)
     if script.suffix.lower() != ".r":
         raise BadInput(f"`out` must end in .R, not {script.name!r}.")
     data, reference = (script.with_name(script.stem + end) for end in ("-data.rds", "-reference.R"))
-    template = resources.files(__package__).joinpath("script_template.R").read_text("utf-8")
+    template = r_source("script_template.R")
     taken = [path for path in (script, data, reference) if check_output(path, inputs).exists()]
     opening = template.partition("{")[0].encode()
     if taken and not (script.is_file() and script.read_bytes().startswith(opening)):
         raise BadInput(f"{taken[0]} is not from an earlier script and would be lost; change `out`.")
-    analysis = analysis.for_r()
-    code, stage = r_code(analysis.call, MOST_SPELLED), analysis.result_stage()
-    tolerance = Tolerance(is_iterative=analysis.is_iterative)
-    saved = {
-        "inputs": code.values,
-        "python": {name: r_table(table.reset_index()) for name, table in stage.ours.items()},
-        "allowed": {name: _allowed(table, tolerance) for name, table in stage.ours.items()},
-    }
+    call, changes = nearest_in_r(call)
+    expected, code, analysis = list(_expected(call)), r_code(call), analysis_of(call)
+    stand_in = f"beside({r_string(reference.name)})"
     text = template.format(
         analysis=analysis.name,
         version=__version__,
-        digest=fingerprint(chain(analysis.call)[0].data),
-        notes="".join(f"\n# {note}" for note in analysis.notes),
-        loading=_LOADING[analysis.stand_in].format(
-            real=f"library({analysis.package})",
-            is_installed=f'requireNamespace("{analysis.package}", quietly = TRUE)',
-            stand_in=f"attach_stand_in(beside({r_string(reference.name)}))",
-        ),
+        digest=fingerprint(call.chain[0].data),
+        notes="".join(f"\n# {note}" for note in [*notes, *changes]),
+        attach_port=r_source("attach.R"),
+        loading="\n".join(attaching(package, stand_in) for package in code.packages),
         data_file=r_string(data.name),
         inputs="\n".join(f"{name} <- saved$inputs${name}" for name in code.values),
         code=code,
-        tables=",\n".join(f"  {r_string(name)} = {in_r}" for name, in_r in stage.r.items()),
+        view=analysis.package.view,
     )
-    files: dict[Path, str | bytes] = {script: text, data: rds_bytes(saved)}
-    if analysis.stand_in != "never":
-        sources = sorted(reference_folder().glob(f"{analysis.package}*.R"))
+    files: dict[Path, str | bytes] = {script: text}
+    files[data] = rds_bytes({"inputs": code.values, "python": expected})
+    if sources := [file for package in code.packages for file in stand_in_files(package.stand_in)]:
         files[reference] = b"\n".join(map(Path.read_bytes, sources))
     for path in reversed(files):  # The script last, so that it never lacks its data.
         write_file(path, files[path], inputs)
     return list(files)
 
 
-def _allowed(table: pd.DataFrame, tolerance: Tolerance) -> dict[str, Any]:
-    return {
-        str(name): tolerance.of(cells) for name, cells in table.items() if cells.dtype.kind == "f"
-    }
+def _expected(call: Call) -> Iterator[dict[str, Any]]:
+    """Each part of the result, with where R has it and how near it must come."""
+    columns = analysis_of(call).columns_of(call)
+    tolerance = Tolerance(columns=columns)
+    for path, leaf in leaves(call.result):
+        table: pd.DataFrame = as_table(leaf, path[-1] if path else WHOLE).reset_index(drop=True)
+        numbers = {str(name): cells for name, cells in table.items() if cells.dtype.kind == "f"}
+        yield {
+            "path": path,
+            "table": r_table(table),
+            "allowed": {name: tolerance.of(cells) for name, cells in numbers.items()},
+            "signless": [name for name in numbers if matches(columns.signless, name)],
+            "optional": matches(columns.unshared, *path),
+        }

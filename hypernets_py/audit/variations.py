@@ -1,27 +1,18 @@
 """The same call under changes that should not matter."""
 
-import dataclasses
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import csr_array, issparse
 
 from ..analysis.calls import Call
-from ..ports.base.agglomerate import agglomerate
-from ..ports.base.cuts import leaf_order
-from ..ports.base.dist import Dist
+from ..analysis.declaration import analysis_of
+from ..analysis.settings import other_settings, setting_of, under
 from ..ports.base.random import LARGEST_SEED
-from ..ports.hypergraphs.laplacian import checked_edge_weights
-from ..ports.hypergraphs.structure import Hypergraph
-from ..ports.temis.cells import Cells
-from ..ports.temis.matrix import DocumentTermMatrix
-from ..ports.temis.tree import CorpusTree, document_distances, filter_table
-from ..runtime.checks import Floats, Ints
-from . import chain
+from ..runtime.checks import Ints
 
-NOISE = 1e-13
+# Those of R's settings that lose nothing either way.
+_NOUNS = {"collation": "collation", "sample_kind": "sampler"}
 
 
 class Variation(NamedTuple):
@@ -35,91 +26,22 @@ class Variation(NamedTuple):
 
 def variations(call: Call, n_rows: int, repeats: int) -> Iterator[Variation]:
     """Each change that applies to `call`; the random ones `repeats` times."""
-    if "seed" in chain.defaults(call.function):
-        given = call.arguments.get("seed", 1)
-        first = int(given) if np.isscalar(given) else 0  # type: ignore[arg-type]
-        # SymNMF seeds its restarts with the numbers that follow its seed.
-        step = 1000 if call.arguments.get("algorithm") == "symnmf" else 1
-        sample_kind = chain.sample_kind_of(call)
-        for seed in ((first + step * n) % LARGEST_SEED for n in range(1, repeats + 1)):
-            reseeded = chain.changed(call, seed=seed, sample_kind=sample_kind)
+    analysis, numbers = analysis_of(call), range(1, repeats + 1)
+    if "seed" in call.settings:
+        given = call.settings["seed"]
+        first, step = int(given) if np.isscalar(given) else 0, analysis.seed_step(call)  # type: ignore[arg-type]
+        sampler = setting_of(call, "sample_kind")
+        for seed in ((first + step * number) % LARGEST_SEED for number in numbers):
+            reseeded = call.changed(seed=seed).rebuilt(sample_kind=sampler)
             yield Variation("other seeds", f"seed {seed}", reseeded)
-    for name, value in chain.other_settings(call).items():
-        noun = name.replace("sample_kind", "sampler")
-        yield Variation(f"other {noun}", f"{noun} {value}", chain.under(call, **{name: value}))
-    for number in range(1, repeats + 1):
-        order = np.random.default_rng(number).permutation(n_rows)
-        yield Variation("shuffled rows", f"shuffle {number}", _shuffled(call, order), order)
-    for number in range(1, repeats + 1):
-        if (noisy := _noisy(call, number)) is not None:
+    for name, value in other_settings(call).items():
+        if noun := _NOUNS.get(name):
+            yield Variation(f"other {noun}", f"{noun} {value}", under(call, **{name: value}))
+    kind = analysis.kind_of(call)
+    if kind.shuffled and all(call.settings[name] is None for name in analysis.row_arguments):
+        for number in numbers:
+            order = np.random.default_rng(number).permutation(n_rows)
+            yield Variation("shuffled rows", f"shuffle {number}", kind.shuffled(call, order), order)
+    for number in numbers:
+        if kind.noisy and (noisy := kind.noisy(call, number)):
             yield Variation("rounding noise", f"noise {number}", noisy)
-
-
-def with_noise(values: Floats, seed: int, sign: int = 1) -> Floats:
-    """A copy of `values`, each changed in about its 13th digit."""
-    noisy = np.random.default_rng(seed).uniform(-NOISE, NOISE, values.shape)
-    noisy *= sign
-    noisy *= values
-    noisy += values
-    return noisy
-
-
-def distances_of(tree: CorpusTree) -> Floats:
-    """The distances that a corpus's tree was grown on."""
-    counts = filter_table(Cells.of(tree.dtm.counts), tree.sparsity).counts
-    return document_distances(counts, tree.ca_dims)
-
-
-def on_cells(call: Call, incidence: csr_array, nodes: pd.Index, edges: pd.Index) -> Call:
-    """`call` on a rearrangement of its hypergraph, whose hyperedges keep their weights."""
-    hg: Hypergraph = call.data
-    if (weights := checked_edge_weights(hg, call.arguments.get("edge_weights"))) is not None:
-        call = chain.changed(call, edge_weights=pd.Series(weights, hg.hyperedges))
-    return chain.on_data(call, Hypergraph(incidence, nodes, edges, hg.sparse, hg.collation))
-
-
-def _shuffled(call: Call, order: Ints) -> Call:
-    data = call.data
-    if isinstance(data, Hypergraph):  # Its nodes are sorted, so this is what other ids would do.
-        return on_cells(call, data.incidence[order], data.nodes[order], data.hyperedges)
-    if isinstance(data, CorpusTree):  # The variables do not bear on the clusters.
-        docs = [data.dtm.docs[row] for row in order]
-        dtm = DocumentTermMatrix(data.dtm.counts[order], docs, data.dtm.terms)
-        return chain.on_data(chain.changed(call, meta=None), chain.on_data(data.call, dtm).run())
-    if isinstance(data, Dist | pd.DataFrame | pd.Series):
-        return chain.on_data(call, data.take(order))
-    if issparse(data):
-        return chain.on_data(call, csr_array(data)[order])
-    rows = pd.DataFrame(data).take(order) if isinstance(data, dict) else np.asarray(data)[order]
-    return chain.on_data(call, rows)
-
-
-def _noisy(call: Call, seed: int) -> Call | None:
-    """`call` on data with other rounding errors; None if they hold no numbers."""
-    data: Any = call.data
-    if isinstance(data, Hypergraph):
-        # Zhou's Laplacian ignores the cells, but another order of hyperedges rounds its sums anew.
-        edges = np.random.default_rng(seed).permutation(len(data.hyperedges))
-        incidence = data.incidence[:, edges]
-        incidence.data = with_noise(incidence.data, seed)
-        return on_cells(call, incidence, data.nodes, data.hyperedges[edges])
-    if isinstance(data, CorpusTree):  # Counts are exact, so the noise goes on the distances.
-        distances = with_noise(distances_of(data), seed)
-        merge, height = agglomerate(distances, len(data.docs), data.method, overwrite=True)
-        tree = dataclasses.replace(data, merge=merge, height=height, order=leaf_order(merge))
-        return chain.on_data(call, tree)
-    if isinstance(data, Dist):
-        return chain.on_data(call, dataclasses.replace(data, values=with_noise(data.values, seed)))
-    if issparse(data):
-        cells = csr_array(data, dtype=float, copy=True)
-        cells.data = with_noise(cells.data, seed)
-        return chain.on_data(call, cells)
-    table = pd.DataFrame(data)
-    if any(dtype.kind not in "biuf" for dtype in table.dtypes):
-        return None
-    points = table.to_numpy(float, na_value=np.nan)
-    # Scaling would blow the noise in a constant column up to the size of the others.
-    points = np.where((points == points[0]).all(axis=0), points, with_noise(points, seed))
-    if isinstance(data, pd.DataFrame):
-        return chain.on_data(call, pd.DataFrame(points, data.index, data.columns))
-    return chain.on_data(call, points[:, 0] if np.ndim(data) == 1 else points)

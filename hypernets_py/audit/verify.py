@@ -3,25 +3,20 @@
 import contextlib
 import itertools
 import json
-import os
+from collections.abc import Iterable
 from typing import Any
 
 from ..analysis.calls import Call
+from ..analysis.declaration import analysis_of
+from ..analysis.settings import SETTINGS, other_settings, under
 from ..errors import BadInput, HypernetsError, withheld
-from ..runtime.checks import flag, number, whole
-from . import chain
-from .analyses import describe
-from .analyses.base import Analysis
+from ..runtime.checks import as_list, flag, number, whole
+from .audited_call import audited_call
 from .compare import TOLERANCE, Tolerance
+from .live import check_live
 from .provenance import file_hashes, provenance
-from .verification import Verification
-
-_SUSPECTS = {
-    "C": "C collation (as under LC_COLLATE=C)",
-    "icu": "ICU's collation (as under an English locale)",
-    "Rounding": "the Rounding sampler of R before 3.6",
-    "Rejection": "the Rejection sampler of R from 3.6 on",
-}
+from .saved import Saved, compare_saved, read_saved
+from .verify_result import Verification
 
 
 def verify(
@@ -30,6 +25,7 @@ def verify(
     *values: Any,
     against: Any = None,
     against_name: str | None = None,
+    ignore: str | Iterable[str] | None = None,
     tolerance: float = TOLERANCE,
     decimals: int | None = None,
     allow_relabelling: bool = False,
@@ -38,23 +34,24 @@ def verify(
 ) -> Verification:
     """Check that an analysis of your data gives R's answer, and if not, find where they part.
 
-    Live R repeats the analysis from your table on, in a child process, and each stage is
+    Your own ``Rscript`` repeats the analysis from your table on, and each stage is
     compared. It runs the real package if that is installed, and otherwise the plain R version
     in ``r_reference``. With `against`, no R is needed.
 
     Parameters
     ----------
     function : callable
-        `hg_stability`, `hg_cluster`, `clusterboot`, `compute_inertia_ahc`, `inertia_table`,
-        `corpus_clust` or `create_clusters`.
+        Any ported function.
     *values, **arguments
         Its own arguments. A `seed` of None becomes 1, and an `RRandom` is not advanced.
-        `collation` builds the hypergraph or the counts anew in that order.
+        `collation` and `tokens` build the hypergraph or the counts anew in that way.
     against : path, table or result, optional
-        A result saved from R, as .rds, .RData or CSV. If it differs, rounding, the other
-        collation and the other sampler are tried, to see whether they explain it.
+        A result saved from R, as .rds, .RData or CSV. Every part of it is compared. If it
+        differs, rounding and R's other settings are tried, to see whether they explain it.
     against_name : str, optional
         The object to take from an .RData file, if more than one fits.
+    ignore : str or sequence of str, optional
+        Columns or parts of `against` to leave out. Any other that has no counterpart is an error.
     tolerance : float
         For numbers, as a share of their size. Eigenvalues and vectors get at least 2e-6 under
         sparse storage, where R's solver is iterative. Counts and labels must be equal.
@@ -82,31 +79,36 @@ def verify(
     >>> check.agrees, str(check.first_failure.difference)
     (False, 'In helda, at k 3, helda: Python has 28 and R has 27. 1 value differs, by up to 1.')
     """
-    analysis = describe(function, values, arguments)
-    if against is None and (against_name is not None or decimals is not None):
-        raise BadInput("`against_name` and `decimals` describe a saved result; add `against`.")
+    call, notes = audited_call(function, values, arguments)
+    if against is None and (against_name, decimals, ignore) != (None, None, None):
+        raise BadInput(
+            "`against_name`, `decimals` and `ignore` describe a saved result; add `against`."
+        )
+    analysis = analysis_of(call)
     allowed = Tolerance(
         number("tolerance", tolerance, 0, 1, "[)"),
-        analysis.is_iterative,
+        analysis.columns_of(call),
         None if decimals is None else whole("decimals", decimals, 1, 15),
         flag("allow_relabelling", allow_relabelling),
     )
     timeout = number("timeout", timeout, 0, ends="(]")
+    ignored = [] if ignore is None else list(map(str, as_list(ignore)))
     with withheld() as warned:
         if against is None:
-            given, analysis = analysis.call, analysis.for_r()
-            check = _live(analysis, given, timeout, allowed)
+            check = check_live(call, timeout, allowed)
         else:
-            check = _saved(analysis, against, against_name, allowed)
+            check = _saved(call, read_saved(against, against_name, call, ignored), allowed)
+            check.provenance["files"] |= file_hashes([against])
+        check.notes[:0] = notes
         check.notes.extend(dict.fromkeys(map(str, warned)))
         if not check.agrees and check.reproduced_by is None:
-            known = [f"A documented difference: {text}" for text in analysis.known_differences()]
-            check.causes[:0] = known
-            check.causes.extend(analysis.cautions())
+            check.causes[:0] = [f"A documented difference: {d}" for d in analysis.differences(call)]
+            check.causes.extend(analysis.cautions_of(call))
     settings = {
         "tolerance": allowed.relative,
         "decimals": allowed.decimals,
         "allow_relabelling": allowed.allow_relabelling,
+        "ignore": ignored,
     }
     check.provenance["calls"].append({"function": "verify", "settings": settings})
     return check
@@ -131,48 +133,27 @@ def assert_matches_r(function: Any, /, *values: Any, **arguments: Any) -> Verifi
     return check
 
 
-def _live(analysis: Analysis, given: Call, timeout: float, tolerance: Tolerance) -> Verification:
-    from ..r.process import RProcess
-    from .live import witness
-
-    with RProcess() as r:
-        name, checks, cause, versions = witness(analysis, r, timeout, tolerance)
-    record = provenance(given)
-    record["versions"] |= versions
-    causes = [] if cause is None else [cause]
-    return Verification(analysis.name, name, checks, causes, None, analysis.notes, record)
-
-
-def _saved(
-    analysis: Analysis, against: Any, name: str | None, tolerance: Tolerance
-) -> Verification:
-    from .saved import compare_saved, read_saved
-
-    saved = read_saved(against, name, analysis.saved_forms)
-    checks, notes, decimals = compare_saved(analysis, saved, tolerance)
-    record = provenance(analysis.call)
-    record["files"] |= file_hashes([against])
-    title = os.fspath(against) if isinstance(against, str | os.PathLike) else "the saved result"
+def _saved(call: Call, saved: Saved, tolerance: Tolerance) -> Verification:
+    checks, notes, decimals = compare_saved(call, saved, tolerance)
     causes, settings = [], None
     if not all(check.passes for check in checks):
-        settings = _reproducing(analysis, saved, decimals, tolerance)
-        causes = [_explanation(settings, chain.other_settings(analysis.call))]
-    notes = [*analysis.notes, *notes]
-    return Verification(analysis.name, title, checks, causes, settings, notes, record)
+        settings = _reproducing(call, saved, decimals, tolerance)
+        causes = [_explanation(settings, other_settings(call))]
+    name, notes = analysis_of(call).name, [*saved.notes, *notes]
+    return Verification(name, saved.title, checks, causes, settings, notes, provenance(call))
 
 
 def _reproducing(
-    analysis: Analysis, saved: Any, decimals: int | None, tolerance: Tolerance
+    call: Call, saved: Saved, decimals: int | None, tolerance: Tolerance
 ) -> dict[str, Any] | None:
     """The fewest of the usual suspects under which the analysis gives the saved result."""
-    from .saved import compare_saved
-
-    suspects = chain.other_settings(analysis.call).items()
+    suspects = other_settings(call).items()
+    sets = (itertools.combinations(suspects, n) for n in range(len(suspects) + 1))
     roundings: list[dict[str, Any]] = [{}, {"decimals": decimals}] if decimals else [{}]
-    for some in (dict(s) for n in range(3) for s in itertools.combinations(suspects, n)):
+    for some in map(dict, itertools.chain.from_iterable(sets)):
         # An error shows that this is not how the saved result came about.
         with contextlib.suppress(HypernetsError), withheld():
-            other = type(analysis)(chain.under(analysis.call, **some)) if some else analysis
+            other = under(call, **some) if some else call
             for rounding in roundings:
                 compared = compare_saved(other, saved, tolerance._replace(**rounding))
                 if all(check.passes for check in compared.checks):
@@ -183,12 +164,12 @@ def _reproducing(
 def _explanation(settings: dict[str, Any] | None, suspects: dict[str, str]) -> str:
     if settings is not None:
         which = " and ".join(
-            f"rounding to {value} decimals" if name == "decimals" else _SUSPECTS[value]
+            f"rounding to {value} decimals" if name == "decimals" else SETTINGS[name][value]
             for name, value in settings.items()
         )
         remedy = " and ".join(f"`{name}={json.dumps(value)}`" for name, value in settings.items())
         return f"The saved result is reproduced with {which}. To match it, use {remedy}."
-    tried = "; ".join(_SUSPECTS[value] for value in suspects.values())
-    tried += "; both" * (len(suspects) > 1)
+    tried = "; ".join(SETTINGS[name][value] for name, value in suspects.items())
+    tried += "; and these together" if len(suspects) > 1 else ""
     advice = "Check that R had the same data and arguments."
     return f"{advice} These were tried and do not reproduce it: {tried}." if tried else advice

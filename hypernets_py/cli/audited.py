@@ -11,9 +11,8 @@ from .main import add_commands
 from .options import given, input_files
 
 if TYPE_CHECKING:
-    from ..audit.documents import Findings
+    from ..audit.findings import Findings
 
-ANALYSES = ("stability", "cluster", "clusterboot", "inertia", "tree")
 _FORMATS = {".json": "json", ".txt": "aligned"}
 
 
@@ -22,8 +21,7 @@ def add_analyses(
 ) -> None:
     """Add the analysis commands. The options of `add_own` may come before or after them."""
     add_own(parser.add_argument_group("the audit"))
-    for command in add_commands(parser, ANALYSES, "analysis"):
-        add_own(command.add_argument_group("the audit"))
+    add_commands(parser, "analysis", (), lambda own: add_own(own.add_argument_group("the audit")))
 
 
 def add_reports(group: argparse._ArgumentGroup) -> None:
@@ -35,7 +33,7 @@ def add_reports(group: argparse._ArgumentGroup) -> None:
 def analysis_call(options: argparse.Namespace) -> Call:
     """The call that the analysis command stands for."""
     if "analysis" not in options:
-        raise BadInput(f"Add the command to audit, with its arguments: {', '.join(ANALYSES)}.")
+        raise BadInput("Add the command to audit, with its arguments; see `hypernets-py list`.")
     call: Call = options.analysis.prepare(options)
     return call
 

@@ -56,40 +56,17 @@ def names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-def add_seed(parser: argparse._ActionsContainer) -> None:
-    """``--seed`` and ``--sample-kind``."""
-    parser.add_argument("--seed", type=number, metavar="N", help="as R's set.seed(N)")
-    parser.add_argument(
-        "--sample-kind",
-        choices=("Rejection", "Rounding"),
-        help="Rounding is the sampler of R before 3.6",
-    )
-
-
-def add_collation(parser: argparse._ActionsContainer) -> None:
-    """``--collation``."""
-    parser.add_argument(
-        "--collation", metavar="ORDER", help="R's sort order: icu, C, or a locale such as da_DK"
-    )
-
-
-def add_n_jobs(parser: argparse._ActionsContainer) -> None:
-    """``--n-jobs``."""
-    parser.add_argument(
-        "--n-jobs", type=number, metavar="N", help="threads to use; the result is the same"
-    )
-
-
 def add_scheduler(parser: argparse._ActionsContainer) -> None:
-    """``--scheduler``, which `main` acts on."""
+    """``--scheduler``, for `scheduler_of`."""
     parser.add_argument("--scheduler", metavar="ADDRESS", help="resample on this Dask cluster")
 
 
-def add_output(parser: argparse.ArgumentParser) -> None:
-    """``--format``, ``--out`` and ``--quiet``, for `output.show_table`."""
+def add_output(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """``--format``, ``--out`` and ``--quiet``, for `output.show_table`. Returns their group."""
     group = parser.add_argument_group("output")
     group.add_argument("--format", choices=FORMATS, help="all but aligned keep every digit")
     group.add_argument(
         "--out", metavar="FILE", help="write a .csv, .tsv, .json, .xlsx or .txt file instead"
     )
     group.add_argument("--quiet", action="store_true", help="show no notes, only warnings")
+    return group

@@ -2,15 +2,18 @@
 
 import argparse
 import csv
+import datetime
 import io
 import json
 import math
+import re
 import sys
 import unicodedata
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..errors import BadInput, log
@@ -22,6 +25,7 @@ from .options import input_files
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".txt": "aligned"}
 _WIDEST_COLUMN = 200  # A longer cell juts out, or every row would be padded to its length.
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def check_destination(options: argparse.Namespace) -> None:
@@ -104,7 +108,29 @@ def _plain_columns(table: pd.DataFrame) -> list[list[Any]]:
 
 
 def _for_json(cell: Any) -> Any:
-    return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell
+    """A cell in JSON's types: a date or time in ISO 8601, and a list or record as one."""
+    if isinstance(cell, np.generic | np.ndarray):
+        cell = cell.tolist()
+    if isinstance(cell, dict):
+        return {str(key): _for_json(item) for key, item in cell.items()}
+    if isinstance(cell, list | tuple | pd.Series):
+        return [_for_json(item) for item in cell]
+    if pd.isna(cell) is True:
+        return None
+    if isinstance(cell, float):
+        return str(cell) if math.isinf(cell) else cell
+    if isinstance(cell, str | int):
+        return cell
+    return cell.isoformat() if hasattr(cell, "isoformat") else str(cell)
+
+
+def _for_excel(cell: Any) -> Any:
+    """Excel has dates, times and numbers, but no time zones, lists or infinity."""
+    is_local_time = isinstance(cell, datetime.date) and getattr(cell, "tzinfo", None) is None
+    if is_local_time and cell.year >= 1900:
+        return cell
+    plain = _for_json(cell)
+    return json.dumps(plain, ensure_ascii=False) if isinstance(plain, list | dict) else plain
 
 
 def _aligned(name: str, cells: list[Any]) -> list[str]:
@@ -140,7 +166,6 @@ def _width(text: str) -> int:
 def _workbook(table: pd.DataFrame) -> bytes:
     try:
         import openpyxl
-        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     except ImportError:
         raise BadInput("Writing .xlsx needs openpyxl: pip install 'hypernets-py[excel]'.") from None
     if len(table) >= _EXCEL_ROWS:
@@ -149,10 +174,10 @@ def _workbook(table: pd.DataFrame) -> bytes:
     for across, (name, cells) in enumerate(
         zip(table.columns, _plain_columns(table), strict=True), 1
     ):
-        for down, value in enumerate([name, *cells], 1):
+        for down, value in enumerate(map(_for_excel, [name, *cells]), 1):
             cell = book.active.cell(down, across)
             if isinstance(value, str):
-                text = ILLEGAL_CHARACTERS_RE.sub(lambda match: printable(match[0]), value)
+                text = _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], value)
                 if len(text) > _EXCEL_CHARACTERS:  # openpyxl would cut it short without a word.
                     raise BadInput(f"A text in {name!r} is too long for Excel; end `out` in .csv.")
                 cell.value = text

@@ -22,12 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ..audit.analyses import describe
+    from ..audit.audited_call import audited_call
     from ..audit.script import write_script
     from .scheduler import scheduler_of
 
-    analysis = describe(analysis_call(options), (), {})
+    call, notes = audited_call(analysis_call(options), (), {})
     with scheduler_of(options):
-        files = write_script(analysis, getattr(options, "out", "analysis.R"), input_files(options))
+        out = getattr(options, "out", "analysis.R")
+        files = write_script(call, notes, out, input_files(options))
     print(*files, sep="\n")
     return DONE

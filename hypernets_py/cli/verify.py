@@ -10,7 +10,7 @@ import argparse
 from ..errors import log
 from .audited import add_analyses, add_reports, analysis_call, check_reports, show_findings
 from .main import DIFFERS, DONE
-from .options import InputFile, given, number
+from .options import InputFile, given, names, number
 
 EXAMPLES = (
     "stability abstracts.csv --stop-words en --k 2:6",
@@ -27,6 +27,7 @@ def _add_own(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
     add("--against", type=InputFile, metavar="RESULT", help="R's result: .rds, .RData or CSV")
     add("--against-name", metavar="NAME", help="the object in an .RData file")
+    add("--ignore", type=names, metavar="A,B", help="columns or parts of RESULT to leave out")
     add("--tolerance", type=number, metavar="X", help="for numbers; 1e-9 by default")
     add("--decimals", type=number, metavar="N", help="to which RESULT's figures were rounded")
     add("--allow-relabelling", action="store_true", help="pass the same clusters, renumbered")
@@ -40,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
 
     check_reports(options)
     rules = given(options, "against", "against_name", "decimals", "timeout")
-    rules |= given(options, "tolerance", "allow_relabelling")
+    rules |= given(options, "tolerance", "allow_relabelling", "ignore")
     call = analysis_call(options)
     with scheduler_of(options):
         check = verify(call, **rules)

@@ -1,4 +1,4 @@
-"""Fetch R, rpy2 and the R packages from conda-forge, without root, a compiler or conda.
+"""Fetch R and the R packages from conda-forge, without root, a compiler or conda.
 
 This file uses only the standard library, because ``run.py`` loads it before anything is
 installed. It also runs as a script, in a throwaway environment that has py-rattler.
@@ -15,7 +15,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 R_VERSION = "4.5"
-R_PACKAGES = ("ca", "cluster", "fpc", "jsonlite", "Matrix", "RSpectra", "SnowballC", "tm")
+R_PACKAGES = (
+    "ca",
+    "cluster",
+    "fpc",
+    "jsonlite",
+    "Matrix",
+    "pvclust",
+    "RSpectra",
+    "SnowballC",
+    "tm",
+)
 _RECEIPT = "hypernets-py-packages.txt"
 
 
@@ -37,7 +47,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def default_prefix() -> Path:
-    """Where ``hypernets-py install-r`` puts R, and where `RProcess` looks for it."""
+    """Where ``hypernets-py install-r`` puts R, and where `rscripts` looks for it."""
     if chosen := os.environ.get("HYPERNETS_PY_R"):
         return Path(chosen).expanduser().absolute()
     data = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
@@ -65,7 +75,7 @@ def install_r(
     `without` names R packages to leave out, and `also` further conda-forge packages. Raises
     `FileExistsError` if the folder holds something else, and `CalledProcessError` if a step fails.
     """
-    specs = ["python=3.11", "pip", "rpy2", f"r-base={r_version}"]
+    specs = [f"r-base={r_version}"]
     specs += [*(f"r-{package.lower()}" for package in R_PACKAGES if package not in without), *also]
     receipt, wanted = prefix / _RECEIPT, "\n".join(specs)
     if receipt.is_file():

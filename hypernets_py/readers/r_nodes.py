@@ -59,7 +59,8 @@ class Node:
 
 def masked(integers: NDArray[np.int32], dtype: type = np.int32) -> NDArray[Any]:
     """R's integers or logicals, masked if any is NA."""
-    missing, values = integers == NA_INTEGER, integers.astype(dtype, copy=False)
+    missing = integers == NA_INTEGER
+    values: NDArray[Any] = integers.astype(dtype, copy=False)
     return np.ma.MaskedArray(values, missing) if missing.any() else values
 
 

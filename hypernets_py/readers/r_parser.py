@@ -187,7 +187,7 @@ class _Parser:
     def _cells(self, flags: int) -> Step:
         """A chain of cells, each with its attributes, a tag, a value and the rest of the chain."""
         type = _CELLS[flags & 0xFF]
-        attributes, tags, items = {}, [], []
+        attributes, tags, items = dict[str, Node](), [], list[Node]()
         while flags & 0xFF in _CELLS:
             if flags & _HAS_ATTRIBUTES:
                 found = _by_name((yield self.item()))

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.calls import Call
-from ..audit.chain import defaults
+from ..analysis.calls import Call, defaults
 from ..ports.hypergraphs.stop_words import stop_words_en
 from ..runtime.checks import as_list
 

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..analysis.calls import Call
-from ..audit.r_code import RCode, session_lines
 from ..ports.base.coerce import as_text
 from ..ports.hypergraphs.cluster import hg_cluster
 from ..ports.hypergraphs.groups import group_hypergraph
 from ..ports.hypergraphs.stability import hg_stability
 from ..ports.hypergraphs.text import text_hypergraph
+from ..r.code import RCode, session_lines
 from ..r.literals import r_call, r_literal, r_string
 from ..readers.connected import STRAY
 from ..readers.source import read_bytes

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..analysis.calls import Call
-from ..audit.chain import chain, defaults
+from ..analysis.calls import Call, defaults
 from ..errors import BadInput
 from ..ports.base.texts import Corpus, as_corpus
 from ..ports.hypergraphs.groups import group_hypergraph
@@ -45,7 +44,7 @@ class Source:
     @property
     def recipe(self) -> Call | None:
         """The constructor's call, before any `hg_subset`."""
-        return None if self.hg.recipe is None else chain(self.hg.recipe)[0]
+        return None if self.hg.recipe is None else self.hg.recipe.chain[0]
 
     @property
     def corpus(self) -> Corpus | None:

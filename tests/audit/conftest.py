@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.r import process as r_process
+from hypernets_py.r import stages
 
 INPUTS = Path(__file__).parents[2] / "parity" / "recordings" / "inputs"
 
@@ -13,10 +13,10 @@ INPUTS = Path(__file__).parents[2] / "parity" / "recordings" / "inputs"
 def _without_r(monkeypatch):
     """Everything here must work on a machine that has no R."""
 
-    def find_r():
+    def rscripts():
         raise hn.RNotFound("This needs R. Run `hypernets-py install-r`.")
 
-    monkeypatch.setattr(r_process, "find_r", find_r)
+    monkeypatch.setattr(stages, "rscripts", rscripts)
 
 
 @pytest.fixture

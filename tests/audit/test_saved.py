@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import hypernets_py as hn
+from hypernets_py.analysis.tables import Columns
 from hypernets_py.audit.compare import Tolerance, compare
 
 STUDY = {"k": range(2, 5), "n_boot": 10}
@@ -36,16 +37,11 @@ def test_either_table_of_a_study_agrees(hg, saved, file, n):
 
 
 @pytest.mark.parametrize(
-    ("file", "tables"),
-    [
-        ("clusterboot.RData", ["settings", "partition", "runs", "scores"]),
-        ("bootresult.csv", ["runs"]),
-        ("bootmean.csv", ["scores"]),
-    ],
+    ("file", "n"), [("clusterboot.RData", 290), ("bootresult.csv", 32), ("bootmean.csv", 4)]
 )
-def test_clusterboot_agrees_whole_or_in_part(arrests, saved, file, tables):
+def test_clusterboot_agrees_whole_or_in_part(arrests, saved, file, n):
     check = hn.assert_matches_r(hn.clusterboot, arrests, **BOOT, against=saved / file)
-    assert [stage.name for stage in check.stages] == tables
+    assert sum(stage.n_compared for stage in check.stages) == n
     assert not hn.verify(hn.clusterboot, arrests, **BOOT | {"seed": 2}, against=saved / file)
 
 
@@ -64,7 +60,7 @@ def test_tiny_figures_do_not_agree_for_being_tiny(arrests):
 def test_temis(texts, saved, file, n_tables):
     tree = hn.corpus_clust(hn.corpus_dtm(texts[["doc", "text"]], column="text", id="doc"))
     check = hn.assert_matches_r(hn.create_clusters, tree, 3, n_terms=4, against=saved / file)
-    assert (len(check.stages), check.notes) == (n_tables, [])
+    assert len(check.stages) == n_tables
     other = hn.verify(hn.create_clusters, tree, 4, n_terms=4, against=saved / file)
     assert not other
     assert "rounds Prob." in other.causes[0]
@@ -117,7 +113,7 @@ def test_other_arguments_show_in_the_settings(arrests, saved):
         hn.clusterboot, arrests, **BOOT | {"B": 9}, against=saved / "clusterboot.RData"
     )
     difference = check.first_failure.difference
-    assert (difference.table, difference.python, difference.r) == ("settings", 9, 8)
+    assert (difference.table, difference.python, difference.r) == ("B", 9, 8)
 
 
 def test_a_documented_difference_is_mentioned(arrests, saved):
@@ -163,11 +159,31 @@ def test_relabelled_scores(hg, scores):
         lambda table: table.set_index("node")["cluster"][::-1],
         lambda table: table["cluster"].tolist(),
         lambda table: table.rename(columns={"node": "id"})[::-1],
-        lambda table: table.assign(year=2020),
+        lambda table: table.rename(columns=str.upper),
     ],
 )
 def test_the_same_clusters_in_other_forms(hg, clusters, form):
     assert check_clusters(hg, form(clusters))
+
+
+def test_a_column_without_a_place_must_be_named_as_ignored(hg, clusters):
+    dated = clusters.assign(Year=2020)
+    with pytest.raises(hn.BadInput, match=r"'Year', which cannot be placed.*`ignore`"):
+        check_clusters(hg, dated)
+    assert "Ignored, as asked: 'year'." in check_clusters(hg, dated, ignore="year").notes
+    assert not check_clusters(hg, dated.assign(cluster="Cluster 1"))
+
+
+def test_a_header_in_capitals_is_compared(hg, scores):
+    invented = scores.drop(columns="jaccard").assign(Jaccard=0.99)
+    assert not hn.verify(hn.hg_stability, hg, **STUDY, against=invented)
+
+
+def test_only_a_declared_axis_may_change_its_sign():
+    ours = pd.DataFrame({"dimension_score": [0.5, 2.0]}).rename_axis("run")
+    theirs = (-ours).reset_index()
+    assert compare("runs", ours, theirs, Tolerance(columns=Columns(signless=r"dim\d+")), True)
+    assert not compare("runs", ours, theirs, Tolerance(columns=Columns(signless="dim.*")), True)
 
 
 def test_ids_in_a_csv_file_stay_text(tmp_path):
@@ -234,8 +250,12 @@ def test_each_part_of_a_list_is_held_to_its_name(arrests):
     assert check(partition=boot.partition, bootmean=boot.bootmean, bootbrd=boot.bootbrd)
     assert not check(partition=boot.partition, bootmean=boot.bootmean[:-1])
     assert not check(partition=boot.partition, bootbrd=boot.bootmean)
-    assert not check(partition=boot.partition, more=[boot.bootmean / 2])
-    assert "'fit'" in check(partition=boot.partition, fit=object()).notes[-1]
+    assert not check(partition=boot.partition, bootresult=0 * boot.bootresult)
+    assert not check(partition=boot.partition, bootresult=boot.bootresult[:, :-1])
+    assert check(partition=boot.partition, means=boot.bootmean)
+    for strange in ([boot.bootmean / 2], object(), boot.bootmean[0]):
+        with pytest.raises(hn.BadInput, match=r"'more.*cannot be placed"):
+            check(partition=boot.partition, more=strange)
     with pytest.raises(hn.BadInput, match="Nothing in `against`"):
         check(bootbrd=boot.bootbrd)
 
@@ -303,13 +323,13 @@ def test_users_text_stays_text_in_every_output(hg, clusters):
     ("call", "message"),
     [
         (lambda hg: hn.verify(hn.hg_cluster(hg, 3), hg), "Give the analysis itself"),
-        (lambda hg: hn.verify(hn.kmeans, hg), "It can be hg_stability"),
+        (lambda hg: hn.verify(hn.read_table, hg), "not read_table"),
         (lambda hg: hn.verify(hn.hg_cluster, hg), "missing a required argument"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=1), "`k` must be at least 2"),
         (lambda hg: hn.verify(hn.hg_stability, hg, 3, what="z"), "`what` must be"),
         (lambda hg: hn.verify(hn.inertia_table, object()), "numeric table"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, decimals=2), "add `against`"),
-        (lambda hg: hn.verify(hn.inertia_table, [1, 2], collation="C"), "applies only"),
+        (lambda hg: hn.verify(hn.inertia_table, [1, 2], collation="C"), "does not apply"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, timeout=0), "`timeout`"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, against="gone.rds"), "gone.rds"),
         (

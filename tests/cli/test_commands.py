@@ -1,6 +1,5 @@
 """The commands give the functions' results, and end well whatever they are given."""
 
-import inspect
 import io
 import shlex
 import subprocess
@@ -12,7 +11,8 @@ import pandas as pd
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.cli import main, options, stability
+from hypernets_py.cli import main, options
+from hypernets_py.cli.analysis import AnalysisCommand
 
 TEXTS = "--id doc --stop-words en --format csv"
 
@@ -118,10 +118,10 @@ def test_bad_input_is_a_message_and_status_2(command, line, message):
     ("error", "status"), [(KeyboardInterrupt, 130), (hn.RNotFound("No R."), 3), (MemoryError, 2)]
 )
 def test_other_endings(command, monkeypatch, error, status):
-    def fail(_):
+    def fail(*_):
         raise error
 
-    monkeypatch.setattr(stability, "prepare", fail)
+    monkeypatch.setattr(AnalysisCommand, "prepare", fail)
     outcome = command("stability texts.csv --k 2")
     assert (outcome.status, outcome.err.count("\n")) == (status, 1)
 
@@ -135,13 +135,14 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_help_imports_nothing_heavy():
     script = (
-        "import sys; from hypernets_py.cli.main import main; main(['stability', '--help']); "
+        "import sys; from hypernets_py.cli.main import main; "
+        "main(['--help']); main(['verify', '--help']); "
         "sys.exit(' '.join({'numpy', 'pandas'} & set(sys.modules)) or 0)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
 
 
-@pytest.mark.parametrize("name", main.COMMANDS)
+@pytest.mark.parametrize("name", [*main.COMMANDS, *hn.SHORT_COMMANDS, "nselectboot"])
 def test_each_command_shows_examples_that_parse(command, name):
     shown = command(f"{name} --help").out.partition("examples:\n")[2].splitlines()
     assert shown
@@ -149,15 +150,10 @@ def test_each_command_shows_examples_that_parse(command, name):
         assert "command" in main.build_parser().parse_args(shlex.split(line)[1:])
 
 
-@pytest.mark.parametrize(
-    ("name", "function"), [("stability", "hg_stability"), ("cluster", "hg_cluster")]
-)
-def test_every_argument_is_an_option(command, name, function):
-    arguments = set(inspect.signature(getattr(hn, function)).parameters) - {"hg", "progress"}
-    shown = command(f"{name} --help").out
-    assert [
-        argument for argument in arguments if f"--{argument.replace('_', '-')} " not in shown
-    ] == []
+def test_a_fault_of_our_own_never_exits_with_1(command, monkeypatch):
+    monkeypatch.setattr(AnalysisCommand, "prepare", lambda *_: 1 / 0)
+    outcome = command("verify stability texts.csv --k 2")
+    assert (outcome.status, "ZeroDivisionError" in outcome.err) == (2, True)
 
 
 def test_ranges_are_spelled_as_in_r():

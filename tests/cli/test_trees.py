@@ -91,7 +91,7 @@ def test_tree_keeps_control_characters_from_the_terminal(command):
     ("options", "message"),
     [
         ("--n-clusters 5000", "--n-clusters is 5000"),
-        ("--what terms --n-terms 0", "--n-terms is 0"),
+        ("--what terms --n-terms 0", "has no table 'terms'"),
         ("--language ta --stopwords", "no stop list"),
         ("--out texts.csv", "is an input"),
     ],

@@ -3,17 +3,22 @@
 import dataclasses
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...analysis.results import Result
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, DataKind, declare
+from ...analysis.results import Packed, Result
+from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.checks import Floats, flag, number, numeric_matrix
 from .arguments import full_name
+from .coerce import as_text
+from .kinds import POINTS, with_noise
 from .metrics import METRICS, empty_distances, pair_at, pair_distances, take_rows, to_square
 
 
@@ -73,6 +78,14 @@ class Dist(Result):
     __truediv__ = _arithmetic(operator.truediv)
     __rtruediv__ = _arithmetic(lambda values, other: other / values)
     __pow__ = _arithmetic(operator.pow)
+
+    def as_r(self) -> dict[str, Any]:
+        return {"values": self.values, "Size": self.Size, "Labels": self.labels}
+
+    def for_r(self) -> Packed:
+        labels = None if self.labels is None else as_text(self.labels)
+        unpack = 'structure({0}$values, Size = {0}$Size, Labels = {0}$labels, class = "dist")'
+        return Packed({"values": self.values, "Size": self.Size, "labels": labels}, unpack)
 
     def as_matrix(self) -> pd.DataFrame:
         """The square table, as R's ``as.matrix``."""
@@ -205,3 +218,27 @@ def holds_distances(data: Any, claim: bool | None, argument: str) -> bool:
             "pass `data.as_matrix()`."
         )
     return bool(claim)
+
+
+def _noisy(call: Call, seed: int) -> Call:
+    d = as_dist(call.data)
+    return call.on(dataclasses.replace(d, values=with_noise(d.values, seed)))
+
+
+def _zero_distances(call: Call) -> Iterator[str]:
+    if n_pairs := np.count_nonzero(as_dist(call.data).values == 0):
+        yield f"Rows are repeated: {n_pairs:,} of the distances are 0."
+
+
+DISTANCES = DataKind(
+    "d",
+    dist,
+    Dist,
+    nearest=lambda call: (call if isinstance(call.data, Dist) else call.on(as_dist(call.data)), []),
+    shuffled=lambda call, order: call.on(as_dist(call.data).take(order)),
+    noisy=_noisy,
+    cautions=_zero_distances,
+)
+DIST_COLUMNS = Columns(incidental="Size|Labels", unshared="Labels|Diag|Upper|method|p")
+declare(Analysis(dist, POINTS, columns=DIST_COLUMNS))
+declare(Analysis(as_dist, POINTS, columns=DIST_COLUMNS))

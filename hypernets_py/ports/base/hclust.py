@@ -1,19 +1,27 @@
 """R's ``hclust`` and ``cutree``."""
 
+import dataclasses
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...analysis.results import Result
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, DataKind, declare
+from ...analysis.outcome import Outcome
+from ...analysis.results import Packed, Result
+from ...analysis.tables import Columns, Stage, numbered
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, as_list, number, numeric_matrix, wholes
 from .agglomerate import METHODS, NotFinite, agglomerate
 from .arguments import full_name
+from .coerce import as_text
 from .cuts import clusters_at, cut, leaf_order
-from .dist import Dist, as_dist
+from .dist import DISTANCES, Dist, as_dist
+from .kinds import tied_merges, with_noise
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -40,6 +48,11 @@ class Hclust(Result):
     labels: pd.Index | None
     method: str
     dist_method: str | None
+
+    def for_r(self) -> Packed:
+        labels = None if self.labels is None else as_text(self.labels)
+        fields = {"merge": self.merge, "height": self.height, "order": self.order, "labels": labels}
+        return Packed(fields, 'structure({0}, class = "hclust")')
 
     def to_linkage(self) -> Floats:
         """The tree as a SciPy linkage matrix. SciPy's ``dendrogram`` draws it in R's order."""
@@ -146,3 +159,75 @@ def cutree(tree: Hclust, k: Any = None, h: Any = None) -> pd.Series | pd.DataFra
     if len(cuts) == 1:
         return pd.Series(cuts[0], index=tree.labels, name="cluster", copy=False)
     return pd.DataFrame(np.transpose(cuts), index=tree.labels, columns=names, copy=False)
+
+
+def tree_stage(tree: Hclust, in_r: str) -> Stage:
+    """The stage at which a tree is compared with the R expression `in_r`, merge by merge."""
+    table = numbered("step", height=tree.height, left=tree.merge[:, 0], right=tree.merge[:, 1])
+    code = "data.frame(step = seq_along(height), height, left = merge[, 1], right = merge[, 2])"
+    cause = (
+        "Two merges tie or nearly tie, and R takes the other first. Its sums can round differently "
+        "on another processor."
+    )
+    return Stage("tree", {"tree": table}, {"tree": f"with({in_r}, {code})"}, cause)
+
+
+def _growing(call: Call) -> Call:
+    """The call that grew the tree that is cut, or else one that grows it from its own heights."""
+    if call.source is not None:
+        return call.source
+    from scipy.cluster.hierarchy import cophenet
+
+    linkage = call.data.to_linkage()
+    linkage[:, 2] = np.maximum.accumulate(linkage[:, 2])
+    return Call(hclust, as_dist(cophenet(linkage)), {"method": "single"})
+
+
+def _shuffled(call: Call, order: Ints) -> Call:
+    return call.after((growing := _growing(call)).on(as_dist(growing.data).take(order)))
+
+
+def _noisy(call: Call, seed: int) -> Call:
+    d = as_dist((growing := _growing(call)).data)
+    return call.after(growing.on(dataclasses.replace(d, values=with_noise(d.values, seed))))
+
+
+def _tied_merges(call: Call) -> Iterator[str]:
+    return tied_merges(as_dist(call.data).values, linkage_method(call.settings["method"]))
+
+
+def _coarse_cuts(call: Call) -> Call:
+    ks = range(2, min(len(call.result.order), 10) + 1)
+    return Call(cutree, call.result, {"k": ks}, call)
+
+
+def _cuts_outcome(call: Call) -> Outcome:
+    by = "h" if call.settings["k"] is None else "k"
+    cuts = zip(as_list(call.settings[by]), pd.DataFrame(call.result).to_numpy().T, strict=True)
+    notes = []
+    if call.source is None:
+        notes.append("Only the tree's own ties are tried. Audit hclust to grow it anew.")
+    partitions = {f"{by} = {at:g}": labels for at, labels in cuts}
+    return Outcome(pd.RangeIndex(len(call.result)), partitions, notes=notes)
+
+
+TREE = DataKind(
+    "tree",
+    hclust,
+    Hclust,
+    shuffled=_shuffled,
+    noisy=_noisy,
+    cautions=lambda call: _tied_merges(_growing(call)),
+)
+TREE_COLUMNS = Columns(incidental="method|labels", unshared="labels|dist_method")
+declare(
+    Analysis(
+        hclust,
+        DISTANCES,
+        columns=TREE_COLUMNS,
+        tables=lambda call: tree_stage(call.result, "result").ours,
+        cut=_coarse_cuts,
+        cautions=_tied_merges,
+    )
+)
+declare(Analysis(cutree, TREE, columns=Columns(labels=".*"), outcome=_cuts_outcome))

@@ -1,1 +1,5 @@
 """R's cluster package."""
+
+from ...analysis.packages import RPackage
+
+PACKAGE = RPackage(("cluster",), dotted=True)

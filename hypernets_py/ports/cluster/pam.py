@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ...analysis.declaration import Analysis, declare
+from ...analysis.outcome import partition_outcome
 from ...analysis.results import Result
+from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, flag, numeric_matrix, whole, wholes
 from ...runtime.memory import require_memory
 from ..base.arguments import full_name, refuse_unported
-from ..base.dist import Dist, as_dist, holds_distances, row_labels
+from ..base.dist import DISTANCES, Dist, as_dist, holds_distances, row_labels
+from ..base.kinds import POINTS
 from ..base.metrics import FEWER_ROWS, pair_distances, to_square
 from ..base.scale import column_means
 from .medoids import assign_to_medoids, build_medoids, swap_medoids, total_distance
@@ -221,3 +225,19 @@ def _silhouette_info(
     )
     means = np.bincount(labels, widths) / np.bincount(labels)
     return SilhouetteInfo(table, means, float(widths.mean()))
+
+
+PAM_COLUMNS = Columns(
+    labels="clustering|cluster|neighbor",
+    per_cluster="medoids|id_med|isolation|clusinfo|clus_avg_widths",
+    unshared="data|diss",
+)
+declare(
+    Analysis(
+        pam,
+        (POINTS, DISTANCES),
+        columns=PAM_COLUMNS,
+        outcome=lambda call: partition_outcome(call.result.clustering),
+        row_arguments=("medoids",),
+    )
+)

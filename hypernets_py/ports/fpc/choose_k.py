@@ -5,17 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, declare
+from ...analysis.outcome import choice_outcome
 from ...analysis.results import Result
+from ...analysis.tables import Columns, Tables
 from ...errors import BadInput
 from ...resampling.progress import wants_progress
 from ...runtime.checks import Floats, flag, number, whole
 from ...runtime.sums import r_mean
 from ..base.arguments import refuse_unported
-from ..base.dist import Dist
+from ..base.dist import DISTANCES, Dist
+from ..base.kinds import POINTS
 from ..base.random import Seed, as_generator
 from .choose_k_runs import BootstrapPairs, Candidates, Halves
 from .classify import Classifier, Rule
+from .declarations import QUIET, method_command
 from .kmeans import kmeansCBI
 from .lookup import find_method, given_as_distances
 from .method import Clusterer, Data, cluster_counts, row_count
@@ -259,3 +266,45 @@ def _column_means(scores: Floats, ks: Sequence[int]) -> Floats:
     for k in ks:
         means[k - 1] = r_mean(scores[:, k - 1])
     return means
+
+
+def _by_k(name: str, curve: Floats, best: int) -> Tables:
+    ks = pd.RangeIndex(1, len(curve) + 1, name="k")
+    return {"scores by k": pd.DataFrame({name: curve, "best": ks == best}, ks).dropna()}
+
+
+def _n_rows(call: Call) -> int:
+    return call.data.Size if isinstance(call.data, Dist) else len(call.data)
+
+
+declare(
+    Analysis(
+        nselectboot,
+        (POINTS, DISTANCES),
+        QUIET,
+        tables=lambda call: _by_k("stabk", call.result.stabk, call.result.kopt),
+        outcome=lambda call: choice_outcome(
+            _n_rows(call), "stabk", call.result.stabk, call.result.kopt, "the least unstable k"
+        ),
+        command=method_command(
+            examples=("measures.csv --clustermethod kmeans --classification centroid --seed 1",)
+        ),
+    )
+)
+declare(
+    Analysis(
+        prediction_strength,
+        (POINTS, DISTANCES),
+        QUIET,
+        Columns(incidental="cutoff|method|Gmax|M"),
+        tables=lambda call: _by_k("mean_pred", call.result.mean_pred, call.result.optimalk),
+        outcome=lambda call: choice_outcome(
+            _n_rows(call),
+            "mean_pred",
+            call.result.mean_pred,
+            call.result.optimalk,
+            "the largest k above the cutoff",
+        ),
+        command=method_command(examples=("measures.csv --Gmax 6 --seed 1",)),
+    )
+)

@@ -6,14 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from ...analysis.declaration import Analysis, RCall, declare
 from ...errors import BadInput
 from ...resampling.jaccard import DISSOLVED, RECOVERED, summarise
 from ...resampling.progress import wants_progress
+from ...resampling.verdicts import LINES
 from ...runtime.checks import as_list, choice, flag, number, numeric_matrix, whole
 from ..base.arguments import refuse_unported
-from ..base.dist import Dist
+from ..base.dist import DISTANCES, Dist
+from ..base.kinds import POINTS
 from ..base.random import Seed, as_generator
+from ..hypergraphs.kind import HYPERGRAPH
+from . import clusterboot_audit
 from .clusterboot_runs import Original, StabilityRuns
+from .declarations import QUIET, about_method, method_command
 from .lookup import find_method, given_as_distances
 from .method import Clusterer, Method, row_count
 from .result import Clusterboot
@@ -191,3 +197,28 @@ def _noise_settings(noisetuning: Sequence[float]) -> tuple[float, float]:
     if len(values := as_list(noisetuning)) != 2:
         raise BadInput("`noisetuning` must be two numbers, a rate and a reach, such as (0.05, 4).")
     return number("noisetuning[0]", values[0], 0, 1), number("noisetuning[1]", values[1], 0)
+
+
+declare(
+    Analysis(
+        clusterboot,
+        (POINTS, DISTANCES, HYPERGRAPH),
+        RCall(QUIET.arguments, clusterboot_audit.nearest_in_r),
+        clusterboot_audit.COLUMNS,
+        clusterboot_audit.tables,
+        clusterboot_audit.outcome,
+        stages=clusterboot_audit.stages,
+        differences=clusterboot_audit.differences,
+        cautions=lambda call: about_method(lambda method, fit: method.cautions(fit), call),
+        command=method_command(
+            LINES,
+            (
+                "measures.csv --clustermethod kmeans --k 3 --B 100 --seed 1",
+                "measures.csv --clustermethod hclust --method single --k 3 --bootmethod boot,noise",
+                "measures.xlsx --clustermethod dbscan --eps 0.5 --MinPts 5 --noisemethod",
+                "distances.csv --distances --clustermethod pam --k 4 --what partition",
+            ),
+            what=("clusters", "runs", "partition"),
+        ),
+    )
+)

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...analysis.declaration import Analysis, declare
 from ...analysis.results import Result
 from ...errors import BadInput
 from ...runtime.checks import Bools, Floats, Ints, number, whole
 from ..base.arguments import refuse_unported
-from ..base.dist import Dist, holds_distances
+from ..base.dist import DISTANCES, Dist, holds_distances
+from ..base.kinds import POINTS
 from .core_points import dbscan_distances, dbscan_points
+from .declarations import METHOD_COLUMNS, method_outcome
 from .method import (
     CBIResult,
     Data,
@@ -112,3 +115,16 @@ def dbscanCBI(
     refuse_unported("dbscanCBI", unported)
     method = DbscanMethod(eps, MinPts, scale)
     return method.cluster(data, method.prepare(data, holds_distances(data, diss, "diss")))
+
+
+declare(
+    Analysis(
+        dbscanCBI,
+        (POINTS, DISTANCES),
+        columns=METHOD_COLUMNS,
+        outcome=method_outcome,
+        differences=lambda call: [
+            "fpc's DBSCAN undercounts some neighbourhoods, and can call a cluster noise."
+        ],
+    )
+)

@@ -1,18 +1,23 @@
 """Cuts of a tree, on data and on distances: ``hclustCBI`` and ``disthclustCBI``."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, get_args
 
 import numpy as np
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, choice, number, whole
 from ..base.agglomerate import NotFinite, agglomerate
 from ..base.arguments import refuse_unported
 from ..base.cuts import clusters_at, cut, leaf_order
-from ..base.dist import Dist, row_labels
+from ..base.dist import DISTANCES, Dist, row_labels
 from ..base.hclust import Hclust, linkage_method
+from ..base.kinds import POINTS, tied_merges
 from ..base.metrics import pair_distances, take_rows
+from .declarations import METHOD_COLUMNS, method_outcome
 from .method import (
     CBIResult,
     Data,
@@ -22,6 +27,7 @@ from .method import (
     checked_distances,
     checked_points,
     interface_of,
+    row_count,
 )
 
 Cut = Literal["number", "level", "height"]
@@ -187,3 +193,20 @@ def disthclustCBI(
     refuse_unported("disthclustCBI", unported)
     tree = DistanceTreeMethod(k, cut, method, noisecut)
     return tree.cluster(dmatrix, tree.prepare(dmatrix, True))
+
+
+def _tied_merges(call: Call) -> Iterator[str]:
+    from .lookup import find_method
+
+    method = find_method(call.function, call.data, dict(call.arguments))
+    assert isinstance(method, DistanceTreeMethod)
+    prepared = method.prepare(call.data, call.function is disthclustCBI)
+    distances = method.distances(prepared, np.arange(row_count(prepared)), None)
+    return tied_merges(distances, method.linkage)
+
+
+_TREE_METHOD = Analysis(
+    hclustCBI, POINTS, columns=METHOD_COLUMNS, outcome=method_outcome, cautions=_tied_merges
+)
+declare(_TREE_METHOD)
+declare(dataclasses.replace(_TREE_METHOD, function=disthclustCBI, takes=DISTANCES))

@@ -7,15 +7,19 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.declaration import Analysis, declare
 from ...errors import ArbitraryResult, BadInput, Disconnected
 from ...runtime.checks import Floats, Ints, choice, whole
 from ..base.arguments import refuse_unported
 from ..base.random import RRandom, as_generator, check_seed
 from ..hypergraphs import spectral
 from ..hypergraphs.cluster import hg_cluster
+from ..hypergraphs.kind import HYPERGRAPH
 from ..hypergraphs.laplacian import EdgeWeights, checked_edge_weights
+from ..hypergraphs.stages import spectral_cautions
 from ..hypergraphs.structure import Hypergraph, check_hypergraph
 from ..hypergraphs.transition import TYPES, LaplacianType
+from .declarations import METHOD_COLUMNS, method_outcome
 from .method import UNFINISHED, CBIResult, Fit, Method, interface_of
 
 _TIED = (
@@ -123,3 +127,15 @@ def hypergraphCBI(
     refuse_unported("hypergraphCBI", unported)
     method = HypergraphMethod(k, type, edge_weights, nstart, kmeans_seed)
     return method.cluster(data, method.prepare(data, False), as_generator(None, sample_kind))
+
+
+declare(
+    Analysis(
+        hypergraphCBI,
+        HYPERGRAPH,
+        r=None,
+        columns=METHOD_COLUMNS,
+        outcome=method_outcome,
+        cautions=lambda call: spectral_cautions(call, [int(call.settings["k"])]),
+    )
+)

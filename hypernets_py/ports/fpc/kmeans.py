@@ -2,18 +2,21 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput, warn
-from ...runtime.checks import Floats, Ints, choice, number, whole
+from ...runtime.checks import Floats, Ints, as_list, choice, number, whole
 from ...runtime.memory import require_memory
 from ...runtime.sums import r_mean
 from ..base.arguments import refuse_unported
 from ..base.dist import Dist
+from ..base.kinds import POINTS
 from ..base.kmeans import (
     KMeansResult,
     algorithm_name,
@@ -27,6 +30,7 @@ from ..base.kmeans.starts import distinct_rows, draw_starts
 from ..base.random import RRandom, Seed, as_generator
 from ..cluster.pam import square_distances
 from ..cluster.silhouette_widths import silhouette
+from .declarations import METHOD_COLUMNS, method_outcome
 from .method import (
     UNFINISHED,
     CBIResult,
@@ -252,3 +256,15 @@ def kmeansCBI(
     )
     prepared = method.prepare(data, isinstance(data, Dist))
     return method.cluster(data, prepared, as_generator(seed, sample_kind), n_jobs)
+
+
+def _differences(call: Call) -> Iterator[str]:
+    if 1 in as_list(call.settings["krange"]):
+        yield "fpc fails where k-means chooses one cluster."
+
+
+declare(
+    Analysis(
+        kmeansCBI, POINTS, columns=METHOD_COLUMNS, outcome=method_outcome, differences=_differences
+    )
+)

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, declare
+from ...analysis.outcome import Outcome, choice_outcome, partition_outcome
 from ...runtime.checks import flag
 from ..base.arguments import refuse_unported
+from ..base.kinds import POINTS
 from ..base.random import Seed
+from .declarations import METHOD_COLUMNS
 from .kmeans import Algorithm, Criterion, KMeansRuns, kmeansCBI
 from .method import Data, cluster_counts
 
@@ -86,3 +91,15 @@ def kmeansruns(
         for k in np.flatnonzero(fit.crit) + 1:
             print(f"{k} clusters {fit.crit[k - 1]:.7g}")
     return fit
+
+
+def _outcome(call: Call) -> Outcome:
+    fit, name = call.result, call.settings["criterion"]
+    tried = np.where(fit.crit == 0, np.nan, fit.crit)
+    choice = choice_outcome(
+        len(fit.cluster), name, tried, fit.bestk, f"the k with the highest {name}"
+    )
+    return choice._replace(partitions=partition_outcome(fit.cluster).partitions)
+
+
+declare(Analysis(kmeansruns, POINTS, columns=METHOD_COLUMNS, outcome=_outcome))

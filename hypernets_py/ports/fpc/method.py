@@ -63,6 +63,9 @@ class CBIResult(Result):
         """For each cluster, a mask of its rows."""
         return [self.partition == cluster for cluster in range(1, self.nc + 1)]
 
+    def as_r(self) -> dict[str, Any]:
+        return super().as_r() | {"clusterlist": self.clusterlist, "noise": self.noise}
+
     @property
     def noise(self) -> bool:
         """Whether there is a noise class."""

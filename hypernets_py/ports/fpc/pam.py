@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, flag, whole
 from ..base.arguments import full_name, refuse_unported
-from ..base.dist import Dist, holds_distances
+from ..base.dist import DISTANCES, Dist, holds_distances
+from ..base.kinds import POINTS
 from ..base.random import RRandom
 from ..cluster.pam import PAM_METRICS, fit_medoids, pam_result, square_distances
+from .declarations import METHOD_COLUMNS, method_outcome
 from .method import CBIResult, Data, Fit, Method, checked_distances, checked_points, interface_of
 
 
@@ -83,3 +86,6 @@ def claraCBI(
     refuse_unported("claraCBI", unported)
     method = PamMethod(k, usepam, metric, stand, do_swap)
     return method.cluster(data, method.prepare(data, holds_distances(data, diss, "diss")))
+
+
+declare(Analysis(claraCBI, (POINTS, DISTANCES), columns=METHOD_COLUMNS, outcome=method_outcome))

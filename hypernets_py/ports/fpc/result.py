@@ -130,6 +130,9 @@ class Clusterboot(Result):
         ]
         return pd.concat(map(pd.DataFrame, parts), ignore_index=True)
 
+    def as_r(self) -> dict[str, Any]:
+        return {k: v for k, v in super().as_r().items() if k not in ("absent", "runs")}
+
     def __repr__(self) -> str:
         lines = [
             "* Cluster stability assessment *",

@@ -1,17 +1,22 @@
 """How much inertia each cut of a tree explains: the R package helda, and the textbook figures."""
 
+import dataclasses
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, Command, declare, result_stage
+from ...analysis.outcome import Figure, Outcome
+from ...analysis.tables import Columns, Stage, Tables, keyed, numbered
 from ...errors import BadInput, warn
 from ...runtime.checks import (
     Floats,
     Ints,
     column_of,
-    has_plain_numbers,
     listing,
     numeric_matrix,
     whole,
@@ -19,7 +24,10 @@ from ...runtime.checks import (
 from ...runtime.kernels import kernel
 from ..base.agglomerate import agglomerate
 from ..base.coerce import as_text
-from ..base.hclust import linkage_method
+from ..base.cuts import cut
+from ..base.dist import dist
+from ..base.hclust import TREE_COLUMNS, Hclust, hclust, linkage_method, tree_stage
+from ..base.kinds import POINTS, tied_merges
 from ..base.metrics import pair_distances
 
 
@@ -60,13 +68,7 @@ def inertia_table(data: Any, method: str = "ward.D", max_clusters: int = 10) -> 
     1  2     27.0     1.0       0.96
     2  3     28.0     0.0       1.00
     """
-    return pd.DataFrame(_textbook(_inertia(data, method, max_clusters, fewest=1)), copy=False)
-
-
-def inertia_beside_helda(data: Any, method: str = "ward.D", max_clusters: int = 10) -> pd.DataFrame:
-    """`inertia_table` with a last column, ``helda``, of helda's figures for the same tree."""
-    inertia = _inertia(data, method, max_clusters, fewest=1)
-    return pd.DataFrame(_textbook(inertia) | {"helda": inertia.helda}, copy=False)
+    return pd.DataFrame(_textbook(_inertia(data, method, max_clusters, fewest=1)))
 
 
 def compute_inertia_ahc(data: Any, method: str = "ward.D", max_clusters: int = 10) -> Floats:
@@ -116,7 +118,7 @@ def compute_global_inertia(data: Any) -> float:
     """
     points = _points(data)
     deviations = points - _column_means(points)
-    return float(np.einsum("ij,ij->", deviations, deviations)) / (len(points) - 1)
+    return float((deviations**2).sum()) / (len(points) - 1)
 
 
 def cluster_centroid(i: Any, data: pd.DataFrame, cluster_variable: str) -> pd.Series:
@@ -148,21 +150,12 @@ def cluster_centroid(i: Any, data: pd.DataFrame, cluster_variable: str) -> pd.Se
         raise BadInput(f"`i` must be one cluster, not {i!r}.")
     table = pd.DataFrame(data) if isinstance(data, dict) else data
     members = _members(column_of(table, cluster_variable, "cluster_variable"), i)
-    measured = np.arange(table.shape[1]) != table.columns.get_loc(cluster_variable)
-    cells = table.to_numpy(float) if has_plain_numbers(table) and measured.any() else None
-    if cells is not None and np.isfinite(cells).all():
-        means = _column_means(cells.take(members, axis=0))[
-            measured
-        ]  # Selecting in pandas takes far longer.
-    else:
-        means = _column_means(numeric_matrix("data", table.loc[:, measured])[members])
-    return pd.Series(means, index=table.columns[measured], copy=False)
+    measured = table.drop(columns=cluster_variable)
+    means = _column_means(numeric_matrix("data", measured)[members])
+    return pd.Series(means, index=measured.columns)
 
 
 def _members(clusters: pd.Series, i: Any) -> Ints:
-    is_numbered = type(i) is int and isinstance(clusters.dtype, np.dtypes.Int64DType)
-    if is_numbered and len(rows := np.flatnonzero(clusters.to_numpy() == i)):
-        return rows
     codes, levels = pd.factorize(clusters.array)
     # R compares a number with a text as text, so 6 finds "6".
     wanted, *names = as_text([i, *levels.tolist()])
@@ -183,7 +176,7 @@ def _column_means(points: Floats) -> Floats:
     if not len(points):
         return np.full(points.shape[1], math.nan)
     # Taking off the first row keeps the digits of columns with a large offset, such as dates.
-    return points[0] + np.einsum("ij->j", points - points[0]) / len(points)
+    return points[0] + (points - points[0]).mean(axis=0)
 
 
 def _inertia(data: Any, method: str, max_clusters: int, fewest: int) -> Inertia:
@@ -236,3 +229,90 @@ def _merge_effects(centred: Floats, merge: Ints) -> tuple[Floats, Floats]:
             total[j] += split_gain[n - k, j] - centroids[n - 2, j]
             drift[k - 1] += (total[j] / k) * (total[j] / k)
     return lost, drift
+
+
+def _both_inertias(call: Call) -> Tables:
+    """The textbook figures beside helda's."""
+    inertia = _inertia(call.data, **call.settings, fewest=1)
+    both = keyed(pd.DataFrame(_textbook(inertia) | {"helda": inertia.helda}), "k")
+    return {"inertia": both, "helda": both[["helda"]][1:]}
+
+
+def _tree_and_cuts(call: Call) -> tuple[Hclust, dict[int, Ints]]:
+    tree = hclust(dist(_points(call.data)), call.settings["method"])
+    most = int(call.settings["max_clusters"])
+    return tree, {k: cut(tree.merge, k) + 1 for k in range(min(2, most), most + 1)}
+
+
+def _stages(call: Call) -> Iterator[Stage]:
+    ours = _both_inertias(call)
+    tree, cuts = _tree_and_cuts(call)
+    growing = {"tree": f'hclust(dist(data), "{tree.method}")'}
+    yield tree_stage(tree, "tree")._replace(variables=growing)
+    in_r = "data.frame(row = seq_len(nrow(data)), cluster = cutree(tree, {}))"
+    yield Stage(
+        "partitions",
+        {f"k = {k}": numbered("row", cluster=labels) for k, labels in cuts.items()},
+        {f"k = {k}": in_r.format(k) for k in cuts},
+        "The trees agree, so R's cutree cuts or numbers the branches differently.",
+    )
+    cause = "The cuts agree, so R computes the inertia from other columns or centres."
+    is_textbook = call.function is inertia_table
+    if is_textbook:
+        yield result_stage(call, "scores", cause)
+    # The command shows helda's figures beside the textbook's, so check them where helda can.
+    if not is_textbook or (len(cuts) > 1 and not any(_differences(call))):
+        yield Stage(
+            "helda's scores" if is_textbook else "scores",
+            {"helda": ours["helda"]},
+            {"helda": "data.frame(k = seq_along(helda) + 1, helda)"},
+            cause,
+            variables={"helda": Call(compute_inertia_ahc, call.data, call.arguments)},
+        )
+
+
+def _outcome(call: Call) -> Outcome:
+    name = "helda" if call.function is compute_inertia_ahc else "explained"
+    curve = _both_inertias(call)["inertia"][name][1:]
+    figures = [Figure(f"k = {k}", None, name, value) for k, value in curve.items()]
+    tree, cuts = _tree_and_cuts(call)
+    partitions = {f"k = {k}": labels for k, labels in cuts.items()}
+    return Outcome(pd.RangeIndex(len(tree.order)), partitions, figures)
+
+
+def _differences(call: Call) -> Iterator[str]:
+    names = list(getattr(call.data, "columns", ()))
+    if "cluster" in names:
+        yield "helda leaves a column named 'cluster' out of the inertia; rename it."
+    if "i" in names:
+        yield "helda takes a column named 'i' for the cluster number; rename it."
+    if _points(call.data).shape[1] == 1:
+        yield "helda fails on a single column."
+
+
+_INERTIA = Analysis(
+    inertia_table,
+    POINTS,
+    columns=Columns(keys=("k",), labels="cluster", unshared=TREE_COLUMNS.unshared),
+    tables=_both_inertias,
+    outcome=_outcome,
+    stages=_stages,
+    differences=_differences,
+    cautions=lambda call: tied_merges(
+        dist(_points(call.data)).values, linkage_method(call.settings["method"])
+    ),
+    command=Command(
+        "`between` and `within` add up to the total inertia, and `explained` is the share that "
+        "lies between clusters. `helda` is the figure of helda's compute_inertia_ahc, which "
+        "measures from the unweighted mean of the centroids and can exceed the total. The columns "
+        "are not scaled.",
+        (
+            "measures.csv --max-clusters 10",
+            "measures.xlsx --columns height,weight --method ward.D2 --format csv",
+        ),
+    ),
+)
+declare(_INERTIA)
+declare(dataclasses.replace(_INERTIA, function=compute_inertia_ahc))
+declare(Analysis(compute_global_inertia, POINTS, differences=_differences))
+declare(Analysis(cluster_centroid, takes=()))

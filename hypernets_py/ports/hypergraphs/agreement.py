@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...analysis.declaration import Analysis, declare
+from ...analysis.tables import Columns
 from ...errors import BadInput, MissingLabels, warn
 from ...resampling.concordance import adjusted_rand, cross_table, mutual_information
 from ...runtime.checks import as_list, as_pandas, choice, column_of, listing, unique_names
 from ..base.coerce import as_text
 from ..base.collation import natural_order
+from ..base.kinds import TABLE
 from ..base.labels import coded
 
 _LABEL_COLUMNS = ("predicted", "cluster", "community", "label")
@@ -135,3 +138,6 @@ def _joined(x: Any, y: Any, node: list[Any], label: list[Any]) -> tuple[pd.Serie
         message = f"Left out {len(unlabelled):,} nodes with no label: {listing(unlabelled)}."
         warn(message, MissingLabels)
     return left[labelled], right[labelled]
+
+
+declare(Analysis(hg_agreement, TABLE, columns=Columns(keys=("label_x", "label_y"), incidental="n")))

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.declaration import Analysis, declare
+from ...analysis.tables import Columns
 from ...errors import BadInput, NotConverged, warn
 from ...runtime.checks import Floats, as_list, choice, limit, number, whole
 from ..base.arguments import refuse_unported
+from .kind import HYPERGRAPH
 from .node_arguments import score_table
 from .structure import Hypergraph, check_hypergraph
 from .walk_operator import PATTERN, Walk, index_arrays, times
@@ -107,3 +110,6 @@ def _unit(vector: Floats) -> Floats:
 
 def _change(a: Floats, b: Floats) -> float:
     return float(np.abs(a - b).sum())
+
+
+declare(Analysis(hg_centrality, HYPERGRAPH, columns=Columns(keys=("node",), iterative=".*")))

@@ -1,19 +1,26 @@
 """Cluster the nodes of a hypergraph."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, Command, RCall, declare, result_stage
+from ...analysis.outcome import Outcome
+from ...analysis.tables import Columns, Stage, Tables, keyed
 from ...errors import BadInput
 from ...runtime.blas import single_threaded_blas
 from ...runtime.checks import Floats, Ints, choice, limit, number, whole
 from ...runtime.threads import worker_count
 from ..base.random import Seed, as_generator
 from . import spectral
+from .kind import HYPERGRAPH
 from .laplacian import checked_similarity
 from .spectrum import smallest, smallest_values
+from .stages import PARTITIONS_CAUSE, spectral_cautions, spectral_columns, up_to_spectrum
 from .structure import Hypergraph, check_hypergraph
 from .symnmf import restart_streams, symnmf
 from .transition import Similarity
@@ -142,3 +149,66 @@ def _membership_table(nodes: pd.Index, factor: Floats) -> pd.DataFrame:
     return pd.DataFrame(
         {"node": nodes.repeat(k), "cluster": clusters, "membership": shares.ravel()}
     )
+
+
+def _columns(call: Call) -> Columns:
+    what = call.settings["what"]
+    columns = Columns(
+        keys=("node", "cluster") if what == "membership" else ("index", "node"),
+        labels="cluster",
+        signless=r"dim\d+" if call.settings["algorithm"] == "spectral" else "",
+    )
+    return spectral_columns(call.data, columns)
+
+
+def _clusters(call: Call) -> pd.DataFrame:
+    has_them = call.settings["what"] in ("clusters", "embedding")
+    return keyed((call if has_them else call.changed(what="clusters")).result, "node")[["cluster"]]
+
+
+def _tables(call: Call) -> Tables:
+    own = {call.settings["what"]: keyed(call.result, *_columns(call).keys)}
+    return own | {"clusters": _clusters(call)}
+
+
+def _stages(call: Call) -> Iterator[Stage]:
+    name = "listed eigenvalues" if call.settings["what"] == "eigenvalues" else "partitions"
+    last = result_stage(call, name, PARTITIONS_CAUSE)
+    yield from up_to_spectrum(call.changed(seed=None))
+    yield last
+
+
+def _dense_for_symnmf(call: Call) -> tuple[Call, list[str]]:
+    if call.settings["algorithm"] != "symnmf" or not call.data.sparse:
+        return call, []
+    note = "R's SymNMF refuses sparse storage, so the hypergraph is built with sparse = FALSE."
+    return call.rebuilt(sparse=False), [note]
+
+
+def _outcome(call: Call) -> Outcome:
+    labels = pd.factorize(_clusters(call)["cluster"])[0] + 1
+    return Outcome(call.data.nodes, {f"k = {call.settings['k']}": labels})
+
+
+declare(
+    Analysis(
+        hg_cluster,
+        HYPERGRAPH,
+        RCall(nearest=_dense_for_symnmf),
+        _columns,
+        _tables,
+        _outcome,
+        stages=_stages,
+        cautions=lambda call: spectral_cautions(call, [int(call.settings["k"])]),
+        # SymNMF seeds its restarts with the numbers that follow its seed.
+        seed_step=lambda call: 1000 if call.settings["algorithm"] == "symnmf" else 1,
+        command=Command(
+            "Give --seed for a result that can be repeated, here and in R.",
+            (
+                "abstracts.csv --column text --id doc --stop-words en --k 4 --seed 1",
+                "letters/ --stop-words en --k 3 --seed 1 --out clusters.xlsx",
+                "papers.csv --actor authors --separator ';' --group paper --k 5 --seed 1",
+            ),
+        ),
+    )
+)

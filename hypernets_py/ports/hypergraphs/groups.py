@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput, warn
 from ...runtime.checks import (
     Floats,
@@ -23,6 +24,8 @@ from ...runtime.checks import (
 )
 from ..base.coerce import as_text
 from ..base.collation import check_collation, sorted_names
+from ..base.kinds import TABLE
+from .kind import HYPERGRAPH_COLUMNS
 from .structure import Hypergraph, with_own_columns
 
 _ALIASES = {
@@ -246,3 +249,13 @@ def _same_values(column: pd.Series, rows: Ints, others: Ints) -> bool:
     # Cells of an object column may be lists, which cannot be hashed.
     codes = pd.factorize(column.astype(str) if column.dtype == object else column)[0]
     return np.array_equal(codes[rows], codes[others])
+
+
+declare(
+    Analysis(
+        group_hypergraph,
+        TABLE,
+        columns=HYPERGRAPH_COLUMNS,
+        column_arguments=("actor", "group", "from_", "to"),
+    )
+)

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, RCall, declare
+from ...analysis.results import Packed
 from ...errors import BadInput, NonpositiveSimilarity
 from ...runtime.checks import Floats, Ints, choice, listing, numeric_matrix, unique_names, whole
 from ...runtime.kernels import hot_kernel, kernel
@@ -15,6 +17,8 @@ from ...runtime.memory import require_memory
 from ...runtime.threads import thread_map
 from ..base.coerce import as_text, is_default_index
 from ..base.collation import sort_order
+from ..base.kinds import POINTS
+from .kind import HYPERGRAPH_COLUMNS
 from .structure import Hypergraph
 
 _BATCH_CELLS = 4_000_000
@@ -144,3 +148,13 @@ def _select(
                     similarity += unit[i, j] * unit[other, j]
                 if similarity > best[-1]:
                     _insert(best, rows, similarity, other)
+
+
+declare(
+    Analysis(
+        knn_hypergraph,
+        POINTS,
+        RCall(lambda call: {"embeddings": Packed(call.result.recipe.data, "as.matrix({0})")}),
+        HYPERGRAPH_COLUMNS,
+    )
+)

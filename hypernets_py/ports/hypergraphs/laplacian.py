@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ...analysis.declaration import Analysis, declare
 from ...analysis.results import Result
+from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.blas import single_threaded_blas
 from ...runtime.checks import Floats, choice, listing
@@ -17,6 +19,7 @@ from ...runtime.memory import require_memory
 from ..base.coerce import is_default_index
 from .connectivity import require_connected
 from .ignored_weights import warn_of_ignored_weights
+from .kind import HYPERGRAPH
 from .node_arguments import named_weights
 from .structure import LARGEST_WEIGHT, Hypergraph, check_hypergraph
 from .transition import TYPES, LaplacianType, Similarity, similarity
@@ -47,6 +50,9 @@ class Laplacian(Result):
     pi: pd.Series
     edge_weights: pd.Series
     _walk: Walk
+
+    def as_r(self) -> dict[str, Any]:
+        return {"values": self.matrix, "pi": self.pi, "edge_weights": self.edge_weights}
 
     @property
     def operator(self) -> "LinearOperator":
@@ -159,3 +165,6 @@ def checked_edge_weights(hg: Hypergraph, edge_weights: Any) -> Floats | None:
             f"{weights[~fit][0]:g} for {listing(hg.hyperedges[~fit])}."
         )
     return weights
+
+
+declare(Analysis(hg_laplacian, HYPERGRAPH, columns=Columns(unshared="type")))

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.declaration import Analysis, declare
+from ...analysis.tables import Columns
 from ...runtime.checks import Ints, choice
 from ..base.arguments import refuse_unported
 from .breadth_first import diameters, neighbour_counts
 from .connectivity import component_labels
+from .kind import HYPERGRAPH
 from .structure import Hypergraph, check_hypergraph
 
 
@@ -95,3 +98,6 @@ def _components(incidence: csr_array) -> pd.DataFrame:
             "diameter": diameters(incidence, labels),
         }
     )
+
+
+declare(Analysis(hg_measures, HYPERGRAPH, columns=Columns(keys=("node", "edge"))))

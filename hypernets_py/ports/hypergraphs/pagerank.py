@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.declaration import Analysis, declare
+from ...analysis.tables import Columns
 from ...errors import BadInput, NotConverged, warn
 from ...runtime.checks import Floats, choice, limit, listing, number, whole
 from ..base.arguments import refuse_unported
 from .connectivity import require_connected
+from .kind import HYPERGRAPH
 from .laplacian import checked_edge_weights
 from .node_arguments import named_weights, places_of, score_table
 from .structure import Hypergraph, check_hypergraph
@@ -117,3 +120,6 @@ def _restart(hg: Hypergraph, personalized: Any) -> Floats:
     if not restart.any():
         raise BadInput("`personalized` gives no node any weight; name at least one.")
     return restart / restart.sum()
+
+
+declare(Analysis(hg_pagerank, HYPERGRAPH, columns=Columns(keys=("node",))))

@@ -1,24 +1,32 @@
 """How well the spectral clusters of a hypergraph survive resampling."""
 
 import math
-from collections.abc import Iterable
+import weakref
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from ...analysis.calls import Call, defaults
+from ...analysis.declaration import Analysis, Command, RCall, declare, result_stage
+from ...analysis.outcome import Outcome
+from ...analysis.tables import Columns, Stage, Tables, keyed
 from ...errors import BadInput
 from ...resampling.concordance import adjusted_rand, cross_table
 from ...resampling.progress import progress_bar
+from ...resampling.verdicts import LINES, best_k, jaccard_figures
 from ...runtime.blas import single_threaded_blas
 from ...runtime.checks import Ints, as_list, choice, number, whole, wholes
 from ...runtime.threads import thread_results
 from ..base.random import check_seed
 from . import spectral
-from .cluster import check_k
+from .cluster import check_k, hg_cluster
 from .connectivity import require_connected
+from .kind import HYPERGRAPH
 from .laplacian import EdgeWeights, checked_edge_weights, checked_similarity
 from .spectrum import smallest
+from .stages import PARTITIONS_CAUSE, spectral_cautions, spectral_columns, up_to_spectrum
 from .structure import Hypergraph, check_hypergraph
 from .subsampling import TABLES, Design, Study, Subsamples, Table
 from .transition import TYPES, LaplacianType, Similarity
@@ -195,3 +203,120 @@ def _compare_starts(
             "ari": [adjusted_rand(cross_table(a.labels, b.labels)) for a, b in pairs],
         }
     )
+
+
+_studies: weakref.WeakKeyDictionary[Call, Study] = weakref.WeakKeyDictionary()
+
+
+def study_of(call: Call) -> Study:
+    """The one computation that the tables, stages and outcome of a call are read from."""
+    if call not in _studies:
+        shared = {name: call.settings[name] for name in defaults(checked_study)}
+        _studies[call] = checked_study(call.data, call.settings["k"], **shared)
+        _studies[call].warn()
+    return _studies[call]
+
+
+def _ks(call: Call) -> list[int]:
+    return list(dict.fromkeys(wholes("k", call.settings["k"], 2)))
+
+
+def _is_on_subsamples(call: Call) -> bool:
+    return choice("resample", call.settings["resample"], ("subset", "seeds")) == "subset"
+
+
+def _columns(call: Call) -> Columns:
+    columns = Columns(keys=("k", "cluster", "run"), labels="cluster", incidental=r"n_\w+|size")
+    return spectral_columns(call.data, columns)
+
+
+def _tables(call: Call) -> Tables:
+    if not _is_on_subsamples(call):
+        return {"scores by k": keyed(call.result, "k")}
+    tables = {}
+    for what in (choice("what", call.settings["what"], TABLES), "k", "clusters"):
+        keys = ("k", "node") if what == "nodes" else _columns(call).keys
+        tables[f"scores by {what.removesuffix('s')}"] = keyed(study_of(call).table(what), *keys)
+    return tables
+
+
+def _nearest_in_r(call: Call) -> tuple[Call, list[str]]:
+    if call.settings.get("edge_weights") is not None:
+        raise BadInput(
+            "R's hg_stability takes no `edge_weights`. Check hg_cluster with them, or leave the "
+            "weights out."
+        )
+    if (what := call.settings["what"]) not in ("runs", "nodes"):
+        return call, []
+    note = f"R has no table of {what}, so the table of clusters stands in for it."
+    return call.changed(what="clusters"), [note]
+
+
+def _stages(call: Call) -> Iterator[Stage]:
+    scores = result_stage(
+        call,
+        "scores",
+        "The draws and the partitions of the whole agree, so a subsample was clustered or scored "
+        "differently. Small subsamples with tied eigenvalues or repeated documents can cause it.",
+    )
+    settings = call.settings
+    shared = {name: settings[name] for name in ("type", "nstart", "sample_kind")}
+    fit = Call(hg_cluster, call.data, {"k": max(_ks(call))} | shared)
+    yield from up_to_spectrum(fit)
+    seeds = as_list(settings["seed" if _is_on_subsamples(call) else "seeds"])
+    if _is_on_subsamples(call):
+        yield _draws(study_of(call), int(seeds[0]))
+    fits = {
+        f"k = {k}, seed {seed}": fit.changed(k=k, seed=seed) for k in _ks(call) for seed in seeds
+    }
+    ours = {name: keyed(each.result, "node") for name, each in fits.items()}
+    yield Stage("partitions", ours, fits, PARTITIONS_CAUSE)
+    yield scores
+
+
+def _draws(study: Study, seed: int) -> Stage:
+    n_boot, size = study.draws.shape
+    places = [range(1, n_boot + 1), range(1, size + 1)]
+    index = pd.MultiIndex.from_product(places, names=["run", "draw"])
+    in_r = f"""set.seed({seed})
+        rows <- replicate({n_boot}, sample({len(study.nodes)}, {size}))
+        data.frame(run = c(col(rows)), draw = c(row(rows)), row = c(rows))"""
+    return Stage(
+        "draws",
+        {"subsamples": pd.DataFrame({"row": study.draws.ravel() + 1}, index)},
+        {"subsamples": in_r},
+        "R's sample() gives other rows for this seed: its generator or sampler is not the one "
+        "that `sample_kind` names.",
+    )
+
+
+def _outcome(call: Call) -> Outcome:
+    if not _is_on_subsamples(call):
+        raise BadInput("`fragility` tries other seeds itself; leave `resample` out.")
+    study, ks = study_of(call), _ks(call)
+    figures = [f for k in ks for f in jaccard_figures(f"k = {k}", "jaccard", study.jaccard[k])]
+    labels = {f"k = {k}": study.full[k].labels.astype(np.int64) + 1 for k in ks}
+    best = best_k(study.jaccard, [k for k in ks if study.full[k].tied]) if len(ks) > 1 else None
+    return Outcome(study.nodes, labels, figures, best)
+
+
+declare(
+    Analysis(
+        hg_stability,
+        HYPERGRAPH,
+        RCall(nearest=_nearest_in_r),
+        _columns,
+        _tables,
+        _outcome,
+        stages=_stages,
+        cautions=lambda call: spectral_cautions(call, _ks(call)),
+        command=Command(
+            LINES,
+            (
+                "abstracts.csv --column text --id doc --stop-words en --k 2:8",
+                "abstracts.xlsx --stop-words en --min-count 3 --k 4 --what clusters",
+                "attendance.csv --actor person --group meeting --k 2,4,6 --format csv",
+            ),
+        ),
+    )
+)

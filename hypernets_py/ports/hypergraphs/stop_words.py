@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput, warn
 from ...runtime.checks import as_list
 from ..base.coerce import as_text
@@ -68,3 +69,6 @@ def as_stop_words(given: Any, rule: WordRule) -> list[str] | None:
         )
     words = [word for word in as_text(as_list(given)) if word]
     return words if rule == "r" else list(map(normal_form, words))
+
+
+declare(Analysis(stop_words_en, takes=()))

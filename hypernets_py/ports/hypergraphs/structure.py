@@ -84,6 +84,16 @@ class Hypergraph(Result):
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
+    def as_r(self) -> dict[str, Any]:
+        cells = self.incidence.tocsc().tocoo()
+        names = {"node": self.nodes[cells.row], "hyperedge": self.hyperedges[cells.col]}
+        return {
+            "nodes": self.nodes,
+            "hyperedges": self.hyperedges,
+            "memberships": pd.DataFrame(names | {"weight": cells.data}),
+            "sparse": self.sparse,
+        }
+
     def __repr__(self) -> str:
         n_nodes, n_edges = self.incidence.shape
         kind = "Hypergraph"

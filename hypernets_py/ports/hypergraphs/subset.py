@@ -9,11 +9,13 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput
 from ...runtime.checks import Bools, as_list, choice, flag, wholes
 from ..base.arguments import refuse_unported
 from ..base.coerce import as_text
 from .connectivity import component_labels
+from .kind import HYPERGRAPH, HYPERGRAPH_COLUMNS
 from .node_arguments import places_of
 from .structure import Hypergraph, TextLayer, check_hypergraph
 
@@ -160,3 +162,6 @@ def _recounted(text: TextLayer, counts: csr_array, docs: pd.Index, words: pd.Ind
     vocabulary["count"] = counts.sum(axis=0).astype(np.int64)
     vocabulary["doc_freq"] = np.bincount(counts.indices, minlength=len(words))
     return dataclasses.replace(text, documents=documents, vocabulary=vocabulary)
+
+
+declare(Analysis(hg_subset, HYPERGRAPH, columns=HYPERGRAPH_COLUMNS))

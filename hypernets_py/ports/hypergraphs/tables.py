@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.declaration import Analysis, RCall, declare
+from ...analysis.tables import Columns
 from ...runtime.checks import Ints, choice
+from .kind import HYPERGRAPH
 from .structure import Hypergraph, TextLayer, check_hypergraph
 
 
@@ -88,3 +91,13 @@ def _weights(hg: Hypergraph, text: TextLayer) -> pd.DataFrame:
             "weight": cells.data,
         }
     )
+
+
+declare(
+    Analysis(
+        hg_get,
+        HYPERGRAPH,
+        RCall(reads_metadata=True),
+        Columns(keys=("doc", "edge", "word", "node", "hyperedge")),
+    )
+)

@@ -10,15 +10,19 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, RCall, declare
+from ...analysis.results import Packed
 from ...errors import BadInput, DroppedDocuments, MissingEmbeddings, warn
 from ...runtime.checks import as_pandas, choice, flag, limit, listing, number, numeric_matrix, whole
 from ..base.coerce import as_text, is_default_index
 from ..base.collation import check_collation, sort_order
+from ..base.kinds import TEXTS
 from ..base.letters import check_word_rule
 from ..base.scripts import normal_form
 from ..base.texts import Corpus, as_corpus
 from ..base.tokens import count_matrix, word_counts
 from ..temis.matrix import DocumentTermMatrix
+from .kind import HYPERGRAPH_COLUMNS
 from .knn import knn_hypergraph
 from .passages import sentence_edges, window_edges
 from .stop_words import as_stop_words
@@ -262,3 +266,19 @@ def _rows_by_id(table: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
     if absent := [name for name in ids if name not in table.index]:
         raise BadInput(f"`embeddings` has no row for {listing(absent)}; label its rows by id.")
     return table.loc[ids]
+
+
+def _r_arguments(call: Call) -> dict[str, Any]:
+    embeddings = call.arguments.get("embeddings")
+    return {} if embeddings is None else {"embeddings": Packed(embeddings, "as.matrix({0})")}
+
+
+declare(
+    Analysis(
+        text_hypergraph,
+        TEXTS,
+        RCall(_r_arguments),
+        HYPERGRAPH_COLUMNS,
+        column_arguments=("column", "id"),
+    )
+)

@@ -1,23 +1,31 @@
 """Cut a corpus's tree, or take any partition, and describe each cluster."""
 
+import dataclasses
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, Command, RCall, declare, result_stage
+from ...analysis.outcome import Figure, Outcome
+from ...analysis.tables import Columns, Stage, Tables, keyed
 from ...errors import BadInput, warn
 from ...runtime.checks import Floats, Ints, as_pandas, limit, listing, number, whole
 from ..base.collation import natural_order
 from ..base.cuts import branches
+from ..base.hclust import tree_stage
 from .chi_squared import distances_to_centroids
+from .corpus import COUNTS
 from .counts import pooled
 from .description import ClusterDescription
 from .groups import Grouping, aligned, grouping
 from .matrix import DocumentTermMatrix, as_dtm
-from .terms import Selection, term_table
+from .stages import up_to_tree
+from .terms import Selection, corrected_in_r, dialog_differences, term_table
 from .ties import least_by_group
-from .tree import CorpusTree
+from .tree import CORPUS_TREE, CorpusTree
 from .variables import cross_table
 
 # temis writes the second.
@@ -197,6 +205,11 @@ def _metadata(dtm: DocumentTermMatrix, meta: Any) -> pd.DataFrame:
         raise BadInput(f"`meta` must be a DataFrame, not a {type(meta).__name__}.")
     unwanted = (*_CLUSTER_VARIABLES, dtm.call.arguments.get("column") if dtm.call else None)
     stale = [name for name in meta.columns if name in unwanted]
+    if replaced := [name for name in stale if name in _CLUSTER_VARIABLES]:
+        warn(
+            f"As in temis, the clusters replace the column {listing(replaced)} of the metadata. "
+            "To keep it, give it another name."
+        )
     return meta.drop(columns=stale) if stale else meta
 
 
@@ -213,3 +226,83 @@ def _typical(
     if dtm.texts is not None:
         table["text"] = [dtm.texts[row] for row in rows]
     return pd.DataFrame(table)
+
+
+_KEYS = {
+    "clusters": ("doc",),
+    "summary": ("cluster",),
+    "terms": ("group", "term"),
+    "documents": ("cluster", "doc"),
+    "variables": ("label", "cluster"),
+}
+_SHARE = "% of documents"
+
+
+def _tables(call: Call) -> Tables:
+    found = {name: getattr(call.result, name) for name in _KEYS}
+    tables = {name: keyed(t, *_KEYS[name]) for name, t in found.items() if t is not None}
+    tables["meta"] = call.result.meta
+    if call.result.tree is not None:
+        tables |= tree_stage(call.result.tree, "tree").ours
+    return tables
+
+
+def _r_arguments(call: Call) -> dict[str, Any]:
+    """R has no metadata in its counts, and takes one cluster for each document."""
+    meta = call.result.meta.drop(columns="cluster").reset_index(drop=True)
+    arguments = {"meta": meta if meta.shape[1] else None, "corrected": True}
+    if "clusters" in call.arguments:
+        arguments["clusters"] = call.result.clusters["cluster"].reset_index(drop=True)
+    return arguments
+
+
+def _stages(call: Call) -> Iterator[Stage]:
+    cause = "The clusters agree, so R describes them differently, or ranks a tie otherwise."
+    scores = result_stage(call, "scores", cause)
+    yield from up_to_tree(call.data, "tree")
+    yield Stage(
+        "partitions",
+        {"clusters": keyed(call.result.clusters, "doc")},
+        {"clusters": "result$clusters"},
+        "The trees agree, so R cuts or numbers the branches differently.",
+    )
+    yield scores
+
+
+def _outcome(call: Call) -> Outcome:
+    clusters, shares = call.result.clusters, call.result.summary[_SHARE]
+    group, labels = f"k = {len(shares)}", clusters["cluster"].fillna(0).to_numpy(np.int64)
+    figures = [Figure(group, at, _SHARE, share) for at, share in enumerate(shares, 1)]
+    return Outcome(pd.Index(clusters["doc"]), {group: labels}, figures)
+
+
+_DESCRIPTION = Analysis(
+    describe_clusters,
+    COUNTS,
+    RCall(_r_arguments, corrected_in_r),
+    Columns(labels="cluster|group"),
+    _tables,
+    differences=lambda call: dialog_differences(call.result.terms),
+    command=Command(what=(*_KEYS, "meta"), prints=True),
+)
+_ABOUT = (
+    "The report gives each cluster's size, specific terms and typical documents, and crosses the "
+    "clusters with the file's other columns. --what picks one of its tables. A --format or an "
+    "--out that cannot hold the whole report gets the table of each document's cluster."
+)
+_EXAMPLES = (
+    "abstracts.csv --column text --id doc --n-clusters 5",
+    "abstracts.csv --stopwords --ca-dims 10 --what terms --format csv",
+    "lettres/ --language fr --stopwords mots.txt --what meta --out clusters.xlsx",
+)
+declare(_DESCRIPTION)
+declare(
+    dataclasses.replace(
+        _DESCRIPTION,
+        function=create_clusters,
+        takes=CORPUS_TREE,
+        outcome=_outcome,
+        stages=_stages,
+        command=dataclasses.replace(_DESCRIPTION.command, about=_ABOUT, examples=_EXAMPLES),
+    )
+)

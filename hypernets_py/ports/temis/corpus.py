@@ -10,15 +10,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, Command, DataKind, RCall, declare
+from ...analysis.tables import Columns
 from ...errors import BadInput, EmptyCorpus, warn
-from ...runtime.checks import as_pandas, flag, listing
+from ...runtime.checks import Ints, as_pandas, flag, listing
 from ..base.collation import check_collation, sorted_names
+from ..base.kinds import TEXTS, repeated_counts
 from ..base.languages import iso_stop_words, language_code
 from ..base.letters import N_CODE_POINTS, WordRule, check_word_rule, code_points, table_of, to_lower
 from ..base.scripts import INVISIBLES, is_ideograph, normal_form, words_in
 from ..base.texts import as_corpus
 from ..base.tokens import LETTER, SPACE, Tokens, count_matrix, recut, tokenise
-from .matrix import DocumentTermMatrix
+from .matrix import DocumentTermMatrix, as_dtm
 from .snowball import english_stop_words, stem, stemmer_name
 
 _WHITE_SPACE = " \t\n\r\f\v"
@@ -188,3 +191,50 @@ def _without_digits(words: list[str]) -> list[str]:
     # In UTF-8, no other character has a digit's byte.
     joined = " ".join(words).encode(errors="surrogatepass").translate(None, _DIGITS)
     return joined.decode(errors="surrogatepass").split(" ")
+
+
+def _as_vector(call: Call) -> dict[str, Any]:
+    """R takes the texts as a named vector."""
+    dtm = call.result
+    return {"texts": pd.Series(dtm.texts, pd.Index(dtm.docs, object)), "column": None, "id": None}
+
+
+def _countable_in_r(call: Call) -> tuple[Call, list[str]]:
+    from ..word_rules import cuts_as_r  # It knows corpus_dtm, so it cannot be loaded first.
+
+    dtm = as_dtm(call.data)
+    if cuts_as_r(dtm):
+        return call if dtm is call.data else call.on(dtm), []
+    counts = DocumentTermMatrix(
+        dtm.counts, dtm.docs, dtm.terms, texts=dtm.texts, meta=dtm.meta, collation=dtm.collation
+    )
+    return call.on(counts), ["R would not find the same words, so it is given the counts."]
+
+
+def _shuffled(call: Call, order: Ints) -> Call:
+    dtm = as_dtm(call.data)
+    return call.on(
+        DocumentTermMatrix(dtm.counts[order], [dtm.docs[row] for row in order], dtm.terms)
+    )
+
+
+COUNTS = DataKind(
+    "dtm",
+    corpus_dtm,
+    DocumentTermMatrix,
+    nearest=_countable_in_r,
+    shuffled=_shuffled,
+    cautions=lambda call: repeated_counts(as_dtm(call.data).counts),
+)
+declare(
+    Analysis(
+        corpus_dtm,
+        TEXTS,
+        RCall(_as_vector),
+        Columns(keys=("doc", "term")),
+        column_arguments=("column", "id"),
+        command=Command(
+            flags={"--keep-punctuation": ("punctuation", False), "--keep-digits": ("digits", False)}
+        ),
+    )
+)

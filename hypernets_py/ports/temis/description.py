@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -51,6 +52,16 @@ class ClusterDescription(Result):
     dtm: DocumentTermMatrix
     tree: CorpusTree | None
     call: Call
+
+    def as_r(self) -> dict[str, Any]:
+        tables = {
+            name: getattr(self, name) for name in ("clusters", "summary", "terms", "variables")
+        }
+        documents = self.documents
+        texts_left_out = (
+            None if documents is None else documents.drop(columns="text", errors="ignore")
+        )
+        return tables | {"documents": texts_left_out}
 
     def __repr__(self) -> str:
         summary = self.summary.set_index("cluster")

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.declaration import Analysis, RCall, declare
 from ...runtime.memory import require_memory
 from ..base.metrics import to_square
 from .chi_squared import chi_squared_points, fill_distances, squared_distances
+from .corpus import COUNTS
 from .counts import pooled, totals
-from .groups import grouping
+from .groups import grouping, levels_for_r
 from .matrix import as_dtm
 
 
@@ -63,3 +65,12 @@ def corpus_dissimilarity(dtm: Any, x: Any = None, y: Any = None) -> pd.DataFrame
         values = squared_distances(points, others)
     values[np.diff(points.indptr) == 0] = values[:, np.diff(others.indptr) == 0] = np.nan
     return pd.DataFrame(values, index=rows, columns=columns, copy=False)
+
+
+declare(
+    Analysis(
+        corpus_dissimilarity,
+        COUNTS,
+        RCall(lambda call: {name: levels_for_r(call, name) for name in ("x", "y")}),
+    )
+)

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ...analysis.calls import Call
 from ...errors import BadInput, MissingLabels, warn
 from ...runtime.checks import Ints, as_pandas, column_of, listing, unique_names
 from ..base.coerce import as_text, is_default_index, is_row_numbers
 from ..base.collation import sort_order
-from .matrix import DocumentTermMatrix
+from .matrix import DocumentTermMatrix, as_dtm
 
 # hg_cluster calls its ids "node".
 _ID_COLUMNS = ("doc", "node")
@@ -112,3 +113,11 @@ def levels_of(values: pd.Series, collation: str) -> Grouping:
     is_text = pd.api.types.is_string_dtype(levels.dtype)
     order = sort_order(names, collation) if is_text else levels.argsort()
     return Grouping(codes, names, levels).reordered(order)
+
+
+def levels_for_r(call: Call, argument: str) -> pd.Categorical | None:
+    """An argument that groups the documents, as R takes it: a factor in their order."""
+    if (variable := call.arguments.get(argument)) is None:
+        return None
+    groups = grouping(as_dtm(call.data), variable, argument)
+    return pd.Categorical.from_codes(groups.codes, groups.names)

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from ...analysis.calls import Call
-from ...analysis.results import Result
+from ...analysis.results import Packed, Result
 from ...errors import BadInput
 from ...runtime.checks import as_list, as_pandas, numeric_matrix, unique_names
 from ...runtime.memory import require_memory
@@ -93,6 +93,20 @@ class DocumentTermMatrix(Result):
         return (
             f"DocumentTermMatrix: {len(self.docs):,} documents, {len(self.terms):,} terms, "
             f"{self.counts.sum():,} occurrences in {self.counts.nnz:,} cells"
+        )
+
+    def as_r(self) -> dict[str, Any]:
+        cells = self.counts.sorted_indices().tocoo()
+        names = {"doc": pd.Index(self.docs)[cells.row], "term": pd.Index(self.terms)[cells.col]}
+        counts = pd.DataFrame(names | {"count": cells.data})
+        return {"docs": self.docs, "terms": self.terms, "counts": counts}
+
+    def for_r(self) -> Packed:
+        cells, names = self.counts.tocoo(), [self.docs, self.terms]
+        return Packed(
+            {"doc": cells.row + 1, "term": cells.col + 1, "count": cells.data, "names": names},
+            "Matrix::sparseMatrix(\n  {0}$doc, {0}$term, x = {0}$count, dims = lengths({0}$names), "
+            "dimnames = {0}$names\n)",
         )
 
     def to_frame(self) -> pd.DataFrame:

@@ -1,18 +1,23 @@
 """The terms that each group of documents uses more or less than the corpus does."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ...analysis.calls import Call
+from ...analysis.declaration import Analysis, RCall, declare
+from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, limit, number
 from ...runtime.kernels import kernel
 from ...runtime.memory import require_memory
+from .corpus import COUNTS
 from .counts import cell_rows, frequent_terms, pooled, totals
-from .groups import grouping
+from .groups import grouping, levels_for_r
 from .hypergeometric import log_tails
 from .matrix import as_dtm
 from .ties import TOLERANCE, least_by_group
@@ -183,3 +188,33 @@ def _absent(
                 places[used] = row * n_columns + term
                 used += 1
     return places[:used]
+
+
+def corrected_in_r(call: Call) -> tuple[Call, list[str]]:
+    """`call`, with the note that R leaves temis's faults out."""
+    return call, ["R runs temis's method with its documented faults corrected (corrected = TRUE)."]
+
+
+def dialog_differences(terms: pd.DataFrame | None) -> Iterator[str]:
+    """How a table of specific terms differs from the one that temis's own dialog shows."""
+    if terms is not None:
+        yield "temis's own dialog rounds Prob. to 4 decimals."
+    if terms is not None and (terms["t value"] > 8).any():
+        yield (
+            "temis's own t values become infinite above about 8, and it then lists those "
+            "terms alphabetically."
+        )
+
+
+declare(
+    Analysis(
+        specific_terms,
+        COUNTS,
+        RCall(
+            lambda call: {"corrected": True, "variable": levels_for_r(call, "variable")},
+            corrected_in_r,
+        ),
+        Columns(keys=("group", "term")),
+        differences=lambda call: dialog_differences(call.result),
+    )
+)

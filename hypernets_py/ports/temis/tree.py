@@ -1,7 +1,9 @@
 """The tree of a corpus's documents."""
 
+import dataclasses
 import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,16 +11,21 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ...analysis.calls import Call
+from ...analysis.calls import Call, defaults
+from ...analysis.declaration import Analysis, DataKind, declare
+from ...analysis.tables import Columns
 from ...errors import ArbitraryResult, BadInput, log, warn
-from ...runtime.checks import Bools, Floats, listing, number, whole
+from ...runtime.checks import Bools, Floats, Ints, listing, number, whole
 from ..base.agglomerate import agglomerate
 from ..base.cuts import leaf_order
-from ..base.hclust import Hclust
+from ..base.hclust import Hclust, tree_stage
+from ..base.kinds import repeated_counts, tied_merges, with_noise
 from ..base.metrics import empty_distances, pair_distances, require_distances
 from .chi_squared import chi_squared_points, fill_distances
+from .corpus import COUNTS
 from .counts import frequent_terms, totals
 from .matrix import DocumentTermMatrix, as_dtm
+from .stages import up_to_tree
 from .ties import TOLERANCE
 
 _INSTEAD = (
@@ -51,6 +58,12 @@ class CorpusTree(Hclust):
     docs: list[str]
     skipped: list[str]
     dtm: DocumentTermMatrix = field(repr=False)
+
+    def as_r(self) -> dict[str, Any]:
+        fields = super().as_r()
+        # On an ordination's axes, rounding orders the merges of documents with one profile.
+        unsure = () if self.ca_dims is None else ("merge", "order")
+        return {k: v for k, v in fields.items() if k not in ("dist_method", "ca_dims", *unsure)}
 
     @property
     def call(self) -> Call:
@@ -190,3 +203,58 @@ def document_distances(counts: csr_array, ca_dims: int | None, n_jobs: int | Non
     from .correspondence import principal_coordinates  # SciPy's solvers are slow to import.
 
     return pair_distances(principal_coordinates(counts, ca_dims), n_jobs=n_jobs)
+
+
+def _distances_of(tree: CorpusTree) -> Floats:
+    counts = filter_table(tree.dtm.counts, tree.sparsity).counts
+    return document_distances(counts, tree.ca_dims)
+
+
+def _shuffled(call: Call, order: Ints) -> Call:
+    assert COUNTS.shuffled is not None
+    # The variables do not bear on the clusters.
+    return call.changed(meta=None).after(COUNTS.shuffled(call.data.call, order))
+
+
+def _noisy(call: Call, seed: int) -> Call:
+    tree: CorpusTree = call.data  # Counts are exact, so the noise goes on the distances.
+    distances = with_noise(_distances_of(tree), seed)
+    merge, height = agglomerate(distances, len(tree.docs), tree.method, overwrite=True)
+    return call.on(dataclasses.replace(tree, merge=merge, height=height, order=leaf_order(merge)))
+
+
+def _cautions(call: Call) -> Iterator[str]:
+    yield from repeated_counts(call.data.dtm.counts)
+    yield from tied_merges(_distances_of(call.data), call.data.method)
+
+
+def _usual_cut(call: Call) -> Call:
+    from .clusters import create_clusters
+
+    k = min(defaults(create_clusters)["n_clusters"], len(call.result.docs))
+    return Call(create_clusters, call.result, {"n_clusters": k}, call)
+
+
+def _countable_in_r(call: Call) -> tuple[Call, list[str]]:
+    if not isinstance(call.data, CorpusTree):
+        return call, []  # The function itself says what is wrong.
+    growing, notes = COUNTS.nearest(call.chain[-2])
+    return call.after(growing) if notes else call, notes
+
+
+CORPUS_TREE = DataKind(
+    "tree", corpus_clust, CorpusTree, _countable_in_r, _shuffled, _noisy, _cautions
+)
+declare(
+    Analysis(
+        corpus_clust,
+        COUNTS,
+        columns=Columns(
+            incidental="method|labels|sparsity", unshared="dtm|dist_method|skipped|merge|order"
+        ),
+        tables=lambda call: tree_stage(call.result, "result").ours,
+        cut=_usual_cut,
+        stages=lambda call: up_to_tree(call.result, "result"),
+        cautions=lambda call: tied_merges(_distances_of(call.result), call.result.method),
+    )
+)

@@ -8,11 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.outcome import partition_outcome
 from ....analysis.results import Result
+from ....analysis.tables import Columns
 from ....errors import BadInput, NotConverged, warn
 from ....runtime.checks import Floats, Ints, flag, numeric_matrix, whole
 from ....runtime.memory import require_memory
 from ..arguments import full_name, refuse_unported
+from ..kinds import POINTS
 from ..random import Seed, as_generator
 from .best import Fit, best_fit
 from .hartigan_wong import EMPTY_CLUSTER, OUT_OF_ITERATIONS, OUT_OF_QUICK_TRANSFERS
@@ -189,3 +193,15 @@ def _given_centres(centers: ArrayLike, data: Floats) -> Floats:
     if len(centres) > len(data):
         raise BadInput(f"There are {len(centres)} centres for {len(data)} rows; give fewer.")
     return centres
+
+
+declare(
+    Analysis(
+        kmeans,
+        POINTS,
+        columns=Columns(
+            labels="cluster", per_cluster="centers|withinss|size", incidental="iter|ifault"
+        ),
+        outcome=lambda call: partition_outcome(call.result.cluster),
+    )
+)

@@ -5,11 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.outcome import partition_outcome
+from ....analysis.tables import Columns
 from ....errors import ArbitraryResult, BadInput, NotConverged, warn
 from ....runtime.blas import single_threaded_blas
 from ....runtime.checks import Floats, choice, listing, number
 from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
+from ..kind import HYPERGRAPH
 from ..laplacian import checked_similarity
 from ..structure import Hypergraph
 from ..walk_operator import Walk, times_columns
@@ -135,3 +139,13 @@ def _conjugate_gradients(walk: Walk, targets: Floats, xi: float) -> Floats:
         direction = residual + going * squares / np.where(going, before, 1) * direction
     warn("The class scores did not converge; lower `xi`.", NotConverged)
     return solution
+
+
+declare(
+    Analysis(
+        hg_classify,
+        HYPERGRAPH,
+        columns=Columns(keys=("node",)),
+        outcome=lambda call: partition_outcome(call.result["predicted"], call.data.nodes),
+    )
+)

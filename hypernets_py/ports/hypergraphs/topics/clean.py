@@ -6,9 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from ....analysis.declaration import Analysis, RCall, declare
 from ....errors import BadInput
 from ....runtime.checks import as_list, as_pandas, flag, limit, number, whole
 from ...base.arguments import refuse_unported
+from ...base.kinds import TEXTS
 from ...base.letters import check_word_rule
 from ...base.texts import as_corpus
 from ..stop_words import as_stop_words
@@ -129,3 +131,6 @@ def _shaped_like(x: Any, column: Any, texts: list[str]) -> Any:
     if isinstance(x, Mapping):
         return dict(zip(x, texts, strict=True))
     return texts[0] if isinstance(x, str) else texts
+
+
+declare(Analysis(clean_text, TEXTS, RCall(reads_metadata=True), column_arguments=("column",)))

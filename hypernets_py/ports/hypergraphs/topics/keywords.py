@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.tables import Columns
 from ....errors import ArbitraryResult, BadInput, warn
 from ....runtime.checks import Floats, as_list, choice, flag, limit, unique_names, whole
 from ...base.arguments import refuse_unported
+from ..kind import HYPERGRAPH
 from ..pagerank import pagerank
 from ..structure import Hypergraph, check_hypergraph
 from .labels import Topics, as_topics
@@ -159,3 +162,6 @@ def _collapsed(columns: dict[str, Any]) -> dict[str, Any]:
         "size": columns["size"][firsts],
         "words": [", ".join(words) for words in lists],
     }
+
+
+declare(Analysis(hg_keywords, HYPERGRAPH, columns=Columns(keys=("type", "cluster", "rank"))))

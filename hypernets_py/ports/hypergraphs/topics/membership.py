@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.tables import Columns
 from ....errors import ArbitraryResult, BadInput, warn
 from ....runtime.blas import single_threaded_blas
 from ....runtime.checks import Floats
 from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
+from ..kind import HYPERGRAPH
 from ..laplacian import checked_similarity
 from ..spectral import embedding
 from ..spectrum import smallest
@@ -91,3 +94,14 @@ def memberships(points: Floats, centres: Floats) -> Floats:
         at_centre.any(axis=1, keepdims=True), at_centre, 1 / np.maximum(squares, _AT_CENTRE)
     )
     return nearness / nearness.sum(axis=1, keepdims=True)
+
+
+declare(
+    Analysis(
+        hg_membership,
+        HYPERGRAPH,
+        columns=lambda call: Columns(
+            keys=("node", "topic"), iterative="membership" if call.data.sparse else ""
+        ),
+    )
+)

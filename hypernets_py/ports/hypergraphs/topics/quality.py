@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.tables import Columns
 from ....errors import BadInput
 from ....runtime.checks import Floats, Ints, as_pandas, choice, limit, listing, number, whole
 from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
 from ...base.labels import coded
+from ..kind import HYPERGRAPH
 from ..node_arguments import places_of
 from ..structure import Hypergraph, check_hypergraph
 from .labels import Topics, as_topics, first_column
@@ -222,3 +225,6 @@ def _rank_share(positive: Floats, cells: Ints, n_values: int) -> Floats:
     below = np.searchsorted(ordered, wanted, "left") + n_zeros * (wanted > 0)
     up_to = np.searchsorted(ordered, wanted, "right") + n_zeros
     return (below + up_to + 1) / 2 / n_values
+
+
+declare(Analysis(hg_topic_quality, HYPERGRAPH, columns=Columns(keys=("topic",))))

@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.tables import Columns
 from ....runtime.checks import Floats, choice
 from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
+from ..kind import HYPERGRAPH
 from ..structure import Hypergraph
 from .labels import as_topics
 from .tally import pattern, topic_sums
@@ -66,3 +69,6 @@ def hg_relations(
     return pd.DataFrame(
         {"source": topics.names[source], "target": topics.names[target], "weight": weight}
     )
+
+
+declare(Analysis(hg_relations, HYPERGRAPH, columns=Columns(keys=("source", "target"))))

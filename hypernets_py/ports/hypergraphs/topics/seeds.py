@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....analysis.declaration import Analysis, declare
 from ....errors import BadInput
 from ....runtime.checks import as_pandas, limit, unique_names
 from ...base.arguments import refuse_unported
 from ...base.coerce import as_text
+from ...base.kinds import TABLE
 from ...base.labels import coded
 from ..node_arguments import descending
 from .labels import first_column
@@ -66,3 +68,6 @@ def hg_seeds(
         [group[descending(values[group], index[group], collation, n_seeds)] for group in groups]
     )
     return pd.Series(names[codes[rows]], index[rows], name="cluster")
+
+
+declare(Analysis(hg_seeds, TABLE))

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ....analysis.declaration import Analysis, declare
+from ....analysis.tables import Columns
 from ....errors import BadInput
 from ....runtime.checks import listing
 from ...base.arguments import refuse_unported
+from ..kind import HYPERGRAPH
 from ..node_arguments import named_weights
 from ..structure import Hypergraph
 from .labels import as_topics
@@ -54,3 +57,6 @@ def hg_topic_sizes(
             raise BadInput("`weights` is 0 for every clustered node; give some of them weight.")
         table |= {"weighted_n": sums, "weighted_share": sums / sums.sum()}
     return pd.DataFrame(table)
+
+
+declare(Analysis(hg_topic_sizes, HYPERGRAPH, columns=Columns(keys=("topic",))))

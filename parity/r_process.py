@@ -1,4 +1,4 @@
-"""Live R in a child process, with a time limit on every call.
+"""Live R through rpy2 in a child process, with a time limit on every call.
 
 R is kept out of the caller's process because some of its functions loop forever, and because
 its C++ library can clash with the one that NumPy has loaded.
@@ -19,12 +19,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
-from ..errors import HypernetsError, RNotFound
-from . import install
-from .values import decode, encode
+from hypernets_py.errors import RNotFound
+from hypernets_py.r.rscript import RError, RTimeout, rscripts, stand_in_files
+from hypernets_py.r.values import encode
+from parity.r_values import decode
 
 _START_LIMIT = 120.0
-_REMEDY = "Run `hypernets-py install-r`, or install R yourself and then `pip install rpy2`."
+_REMEDY = "Use `python run.py test`, or install R yourself and then `pip install rpy2`."
 
 
 class RCondition(NamedTuple):
@@ -32,18 +33,6 @@ class RCondition(NamedTuple):
 
     message: str
     classes: tuple[str, ...]
-
-
-class RError(HypernetsError):
-    """R signalled an error, or its process died."""
-
-    def __init__(self, message: str, classes: tuple[str, ...] = ("error",)) -> None:
-        super().__init__(message)
-        self.classes, self.r_class = classes, classes[0]
-
-
-class RTimeout(HypernetsError):
-    """A call passed its time limit, and R was stopped."""
 
 
 class RProcess:
@@ -112,7 +101,7 @@ class RProcess:
 
         By default the real package is taken if it is installed or has no stand-in.
         """
-        files = sorted(reference_folder().glob(f"{package}*.R"))
+        files = stand_in_files(package)
         if real is None:
             real = not files or self.package_version(package) is not None
         if real:
@@ -156,7 +145,7 @@ class RProcess:
         self.close()
 
     def _start(self) -> "_Child":
-        self._child = child = _Child(*find_r(), self._env)
+        self._child = child = _Child(find_r(), self._env)
         try:
             child.ask(("NULL", encode({})), _START_LIMIT)
         except RError as error:
@@ -166,38 +155,18 @@ class RProcess:
         return child
 
 
-def reference_folder() -> Path:
-    """Where ``r_reference`` is: inside the package once installed, beside it in a checkout."""
-    package = Path(__file__).resolve().parents[1]
-    inside = package / "r_reference"
-    return inside if inside.is_dir() else package.parent / "r_reference"
-
-
-def find_r() -> tuple[Path, Path]:
-    """Return a Python that has rpy2, and the home of the R that it should embed.
-
-    The first that works is taken: ``R_HOME``, the R from ``hypernets-py install-r``, the R in
-    this Python's conda environment, and the R on the PATH.
-    """
-    python, has_rpy2 = Path(sys.executable), importlib.util.find_spec("rpy2") is not None
-    if has_rpy2 and (home := os.environ.get("R_HOME")):
-        return python, Path(home)
-    if install.is_installed(prefix := install.default_prefix()):
-        return install.python_in(prefix), prefix / "lib" / "R"
-    if not has_rpy2:
-        raise RNotFound(f"This needs R and rpy2, and rpy2 is not installed. {_REMEDY}")
-    if (beside := Path(sys.prefix, "lib", "R")).joinpath("bin").is_dir():
-        return python, beside
-    if program := shutil.which("R"):
-        said = subprocess.run([program, "RHOME"], capture_output=True, text=True, timeout=60)
-        return python, Path(said.stdout.strip())
-    raise RNotFound(f"This needs R, which is not on the PATH or in R_HOME. {_REMEDY}")
+def find_r() -> Path:
+    """The home of the R that the package itself would run, for rpy2 to embed."""
+    if importlib.util.find_spec("rpy2") is None:
+        raise RNotFound(f"The parity tests need rpy2, which is not installed. {_REMEDY}")
+    command = [rscripts()[0], "--vanilla", "-e", "cat(R.home())"]
+    return Path(subprocess.run(command, capture_output=True, text=True, timeout=60).stdout)
 
 
 class _Child:
-    """One run of ``child.py``. It ends when stopped, dropped, or left by its parent."""
+    """One run of ``r_child.py``. It ends when stopped, dropped, or left by its parent."""
 
-    def __init__(self, python: Path, home: Path, env: dict[str, str]) -> None:
+    def __init__(self, home: Path, env: dict[str, str]) -> None:
         folder = tempfile.mkdtemp(prefix="hypernets-r-")
         self._log = Path(folder, "output.txt")
         libraries = filter(None, [str(home / "lib"), os.environ.get("LD_LIBRARY_PATH")])
@@ -210,7 +179,7 @@ class _Child:
         }
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [python, "-P", Path(__file__).with_name("child.py")],
+                [sys.executable, "-P", Path(__file__).with_name("r_child.py")],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from .documents import Case, Findings, section
+from .findings import Case, Findings, section
 
 _MOST_RERUNS_NAMED = 4
 
@@ -34,12 +34,14 @@ class Fragility(Findings):
         For a hypergraph, each ``group``'s mean Jaccard index as ``value`` and ``standard_error``,
         and over shuffles of the hypergraph its mean, ``chance``, and highest, ``chance_high``.
     best : str or None
-        If several k were tried, the largest whose clusters are all stable, or ``"none"``.
+        If the analysis chooses among several k, its choice, such as ``"k = 3"`` or ``"none"``.
     cautions : list of str
         Near-tied eigenvalues, repeated documents, tied merges, and stability that chance equals.
     notes : list of str
     provenance : dict
         As in `Verification`.
+    rule : str
+        How `best` is chosen.
     """
 
     analysis: str
@@ -51,6 +53,7 @@ class Fragility(Findings):
     cautions: list[str]
     notes: list[str]
     provenance: dict[str, Any]
+    rule: str = ""
 
     @property
     def survives(self) -> bool:
@@ -69,15 +72,13 @@ class Fragility(Findings):
             yield f"FRAGILE: {n_reruns} reruns of {self.analysis} overturn {findings}."
         if self.best is not None:
             lost = self.flips["finding"].str.startswith(("The best", "The analysis runs")).sum()
-            yield (
-                f"The best, the largest k whose clusters are all stable, is {self.best}, as in "
-                f"{n_reruns - lost} of the reruns."
-            )
+            yield f"The best, {self.rule}, is {self.best}, as in {n_reruns - lost} of the reruns."
         yield from section("Flips", _sentences(self.flips))
         yield from section("Cautions", self.cautions)
         lowest = self.reruns.pivot_table("ari", "group", "change", "min", dropna=False, sort=False)
         lowest = lowest.loc[self.reruns["group"].unique(), self.reruns["change"].unique()]
         title = "Partitions: the lowest adjusted Rand index with the original (1 is the same)"
+        lowest = lowest.dropna(how="all")  # A choice of k has figures and no partition.
         yield from _table(title, lowest.rename_axis(index="group", columns=None).reset_index())
         figures = self.figures.astype({"cluster": object}).fillna({"cluster": ""})
         figures = figures.loc[:, (figures.notna() & (figures != "")).any()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .compare import Difference, Tolerance
-from .documents import Case, Findings, section
+from .findings import Case, Findings, section
 
 AGREES, RELABELLED, DIFFERS = "agrees", "relabelled", "differs"
 FAILED_IN_R, NOT_REACHED = "failed in R", "not reached"
@@ -59,8 +59,8 @@ class Verification(Findings):
     causes : list of str
         The likely reasons for a difference, the most specific first.
     reproduced_by : dict or None
-        The `collation`, `sample_kind` and `decimals` under which `verify` accepts a saved result
-        that differs.
+        The `collation`, `sample_kind`, `tokens` and `decimals` under which `verify` accepts a
+        saved result that differs.
     notes : list of str
     provenance : dict
         ``input_sha256``, ``files``, ``calls`` with every setting, ``set_aside`` and ``versions``.

@@ -1,0 +1,110 @@
+"""The command of any declared analysis: its options, its call and its table."""
+
+import argparse
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from ..analysis.calls import Call, defaults
+from ..analysis.declaration import Analysis
+from ..analysis.results import Result
+from ..analysis.tables import unkeyed
+from ..errors import BadInput
+from ..readers.analysis_input import call_on_file, source_of, steps_of
+from ..readers.table import read_table
+from ..runtime.checks import listing
+from .inputs import add_input
+from .options import InputFile, add_output, add_scheduler
+from .output import check_destination, output_format, show_table, show_text
+from .scheduler import scheduler_of
+from .signature import SHARED, add_signature, first_argument
+
+
+class AnalysisCommand:
+    """It has what `main` asks of a command's module, made from a declaration."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.EXAMPLES = analysis, analysis.command.examples
+        summary = (inspect.getdoc(analysis.function) or "").partition("\n")[0].replace("`", "")
+        functions = ", ".join(step.name for step in steps_of(analysis))
+        usual = f"The options and their defaults are those of {functions}."
+        self.__doc__ = "\n\n".join(filter(None, [summary, analysis.command.about, usual]))
+        # For the reader and for each function: the argument that each destination stands for.
+        self._loading: dict[str, str] = {}
+        self._arguments: dict[Callable[..., Any], dict[str, str]] = {}
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        """The options of the function, of those that make its data, and of the file."""
+        analysis, taken = self.analysis, set[str]()
+        for step in reversed(steps_of(analysis)):
+            group = parser.add_argument_group(f"the arguments of {step.name}")
+            shared = [name for name in SHARED if name in taken and name in defaults(step.function)]
+            leave_out = [first_argument(step.function), *shared] if step.kinds else shared
+            renamed = {name: f"{step.name}_{name}" for name in taken}
+            own = add_signature(group, step.function, leave_out, renamed)
+            for flag, (name, value) in step.command.flags.items():
+                group.add_argument(flag, dest=name, action="store_const", const=value)
+            self._arguments[step.function] = own | {name: name for name in shared}
+            taken |= own.keys()
+        for method in analysis.command.passes_to():
+            group = parser.add_argument_group(f"more arguments, for {method.__name__}")
+            own = add_signature(group, method, [first_argument(method), *taken], may_require=False)
+            self._arguments[analysis.function] |= own
+            taken |= own.keys()
+        if source := source_of(analysis):
+            self._loading = add_input(parser, source, taken)
+        output = add_output(parser)
+        if "what" not in taken:
+            tables = ", ".join(analysis.command.what) or "by its name"
+            output.add_argument("--what", dest="table", help=f"the table to show: {tables}")
+        if "progress" in taken:
+            add_scheduler(output)
+
+    def prepare(self, options: argparse.Namespace) -> Call:
+        """The call that the options stand for."""
+        given = vars(options)
+        loading = {name: given[dest] for dest, name in self._loading.items() if dest in given}
+        arguments = {
+            function: {
+                name: _read(name, given[dest]) for dest, name in own.items() if dest in given
+            }
+            for function, own in self._arguments.items()
+        }
+        call = call_on_file(self.analysis, given.get("file"), loading, arguments)
+        return self.analysis.command.prepare(call)
+
+    def run(self, options: argparse.Namespace) -> int:
+        """Make the call, and show its result."""
+        check_destination(options)
+        analysis, call = self.analysis, self.prepare(options)
+        with scheduler_of(options):
+            tables = analysis.tables_of(call)
+        has_printed_form = analysis.tables is None and isinstance(call.result, Result)
+        is_for_reading = "table" not in options and output_format(options) == "aligned"
+        if is_for_reading and (analysis.command.prints or has_printed_form):
+            show_text(f"{call.result!r}\n", options)
+            return 0
+        if (name := getattr(options, "table", next(iter(tables), ""))) not in tables:
+            raise BadInput(
+                f"This result has no table {name!r}; `what` may be {listing(tables, 30)}."
+            )
+        show_table(_with_set_aside(unkeyed(tables[name]), call), options)
+        return 0
+
+
+def _read(name: str, value: object) -> object:
+    """The table, or the one column, in a file that stands for an argument."""
+    if not isinstance(value, InputFile) or name in ("stop_words", "stopwords"):
+        return value
+    table = read_table(value)
+    return table.iloc[:, 0] if table.shape[1] == 1 else table
+
+
+def _with_set_aside(table: pd.DataFrame, call: Call) -> pd.DataFrame:
+    if not call.set_aside:
+        return table
+    from ..readers.connected import with_set_aside
+
+    return with_set_aside(table, call.set_aside)
