@@ -18,6 +18,7 @@ from .findings.find import find_clusters as find_clusters
 from .findings.one_cluster import OneClusterTest as OneClusterTest
 from .findings.one_cluster import one_cluster_test as one_cluster_test
 from .plots.embedding import plot_embedding as plot_embedding
+from .plots.fragility import plot_fragility as plot_fragility
 from .plots.keywords import plot_keywords as plot_keywords
 from .plots.spectrum import plot_spectrum as plot_spectrum
 from .plots.splits import plot_splits as plot_splits

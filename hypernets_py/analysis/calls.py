@@ -67,6 +67,12 @@ class Call:
         """This call on the result of another."""
         return dataclasses.replace(self, data=source.result, source=source)
 
+    def with_link(self, place: int, link: "Call") -> "Call":
+        """This call with another in one place of its chain, and those after it made anew."""
+        for later in self.chain[place + 1 :]:
+            link = later.after(link)
+        return link
+
     def rebuilt(self, **arguments: Any) -> "Call":
         """This call with its chain made anew, each of `arguments` going wherever it is taken."""
         *earlier, _ = self.chain

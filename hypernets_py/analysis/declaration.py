@@ -4,7 +4,7 @@ import importlib
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ..errors import BadInput
 from ..runtime.checks import Ints
@@ -27,6 +27,22 @@ def as_it_is(call: Call) -> tuple[Call, list[str]]:
     return call, []
 
 
+class Alternative(NamedTuple):
+    """What another analyst might have done, with as good a reason."""
+
+    kind: str  # Such as "linkage".
+    name: str
+    make: Callable[[], Call]  # It may fail, as when fewer words leave a corpus in parts.
+
+
+class Picture(NamedTuple):
+    """A plot for the page of an analysis."""
+
+    caption: str
+    plot: str  # The public function that draws it.
+    values: tuple[Any, ...]
+
+
 @dataclass(frozen=True)
 class DataKind:
     """What an analysis takes first: points, distances, a hypergraph, counts, and so on.
@@ -45,6 +61,8 @@ class DataKind:
         The call with its rows in a given order; and with other rounding errors, from a seed.
     cautions : callable
         What in the data lets rounding decide a result.
+    alternatives : callable
+        Other ways to prepare the data.
     """
 
     variable: str
@@ -54,6 +72,7 @@ class DataKind:
     shuffled: Callable[[Call, Ints], Call] | None = None
     noisy: Callable[[Call, int], Call | None] | None = None
     cautions: Callable[[Call], Iterable[str]] = _nothing
+    alternatives: Callable[[Call], Iterable[Alternative]] = _nothing
 
 
 @dataclass(frozen=True)
@@ -95,6 +114,8 @@ class Command:
         From the call that the options spell to the one that is made.
     prints : bool
         Whether a terminal gets the result's own printed form, in place of a table.
+    tests_chance : bool
+        Whether its table could be read as a finding, so that it says what is beyond chance.
     """
 
     about: str = ""
@@ -104,6 +125,7 @@ class Command:
     passes_to: Callable[[], Sequence[Function]] = tuple
     prepare: Callable[[Call], Call] = lambda call: call
     prints: bool = False
+    tests_chance: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,6 +154,10 @@ class Analysis:
         The steps at which it is compared with live R, ending with `result_stage`.
     differences, cautions : callable
         The documented differences from R that bear on a call, and what in it hangs on rounding.
+    choices : mapping
+        For each argument that is an analyst's choice: what kind of choice, and the usual values.
+    pictures : callable
+        The plots of its page.
     column_arguments : tuple of str
         The arguments that name a column of texts or of names.
     row_arguments : tuple of str
@@ -151,6 +177,8 @@ class Analysis:
     stages: Callable[[Call], Iterable[Stage]] | None = None
     differences: Callable[[Call], Iterable[str]] = _nothing
     cautions: Callable[[Call], Iterable[str]] = _nothing
+    choices: Mapping[str, tuple[str, Sequence[object]]] = field(default_factory=dict)
+    pictures: Callable[[Call], Iterable[Picture]] = _nothing
     column_arguments: tuple[str, ...] = ()
     row_arguments: tuple[str, ...] = ()
     seed_step: Callable[[Call], int] = lambda call: 1

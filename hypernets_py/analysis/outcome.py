@@ -36,6 +36,10 @@ class Outcome(NamedTuple):
     figures: Sequence[Figure] = ()
     best: Choice | None = None
     notes: Sequence[str] = ()
+    # For the test against one cluster: the data with a row for each of `rows`, if those are not
+    # the call's own; and the label of a class that is noise, and no cluster.
+    data: object = None
+    noise: int | None = None
 
 
 def figure_table(figures: Sequence[Figure]) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """The same call under changes that should not matter."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.calls import Call
-from ..analysis.declaration import analysis_of
+from ..analysis.calls import Call, defaults
+from ..analysis.declaration import Alternative, analysis_of, declaration
 from ..analysis.settings import other_settings, setting_of, under
 from ..ports.base.random import LARGEST_SEED
 from ..runtime.checks import Ints
@@ -45,3 +46,28 @@ def variations(call: Call, n_rows: int, repeats: int) -> Iterator[Variation]:
     for number in numbers:
         if kind.noisy and (noisy := kind.noisy(call, number)):
             yield Variation("rounding noise", f"noise {number}", noisy)
+
+
+def alternatives(call: Call) -> Iterator[Alternative]:
+    """What another analyst might have chosen, at each step from the table to the clusters."""
+    for place, link in enumerate(call.chain):
+        for kind, name, make in _at_one_step(link):
+            yield Alternative(kind, name, functools.partial(_relinked, call, place, make))
+
+
+def _at_one_step(call: Call) -> Iterator[Alternative]:
+    analysis = analysis_of(call)
+    yield from analysis.kind_of(call).alternatives(call)
+    # A method that is passed as an argument gets its own options through the call.
+    methods = filter(None, map(declaration, call.settings.values()))
+    for owner in (analysis, *methods):
+        for argument, (kind, values) in owner.choices.items():
+            current = call.settings.get(argument, defaults(owner.function).get(argument))
+            for value in values:
+                if np.ndim(current) or value != current:
+                    changed = functools.partial(call.changed, **{argument: value})
+                    yield Alternative(kind, f"{argument} {value}", changed)
+
+
+def _relinked(call: Call, place: int, make: Callable[[], Call]) -> Call:
+    return call.with_link(place, make())

@@ -8,18 +8,23 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.calls import Call, defaults
-from ..analysis.declaration import Analysis
+from ..analysis.declaration import Analysis, analysis_of
 from ..analysis.results import Result
 from ..analysis.tables import unkeyed
-from ..errors import BadInput
+from ..errors import BadInput, HypernetsError, log
 from ..readers.analysis_input import call_on_file, source_of, steps_of
 from ..readers.table import read_table
 from ..runtime.checks import listing
 from .inputs import add_input
 from .options import InputFile, add_output, add_scheduler
-from .output import check_destination, output_format, show_table, show_text
+from .output import check_destination, names_a_page, output_format, show_page, show_table, show_text
 from .scheduler import scheduler_of
 from .signature import SHARED, add_signature, first_argument
+
+_UNTESTED = (
+    "Stable is not the same as real: a gradient is cut at the same place every time. "
+    "`hypernets-py fragility` tests the clusters against chance."
+)
 
 
 class AnalysisCommand:
@@ -77,8 +82,13 @@ class AnalysisCommand:
 
     def run(self, options: argparse.Namespace) -> int:
         """Make the call, and show its result."""
-        check_destination(options)
+        if not (is_page := names_a_page(options)):
+            check_destination(options)
         analysis, call = self.analysis, self.prepare(options)
+        if is_page:
+            with scheduler_of(options):
+                show_page(call, options)
+            return 0
         with scheduler_of(options):
             tables = analysis.tables_of(call)
         has_printed_form = analysis.tables is None and isinstance(call.result, Result)
@@ -91,7 +101,22 @@ class AnalysisCommand:
                 f"This result has no table {name!r}; `what` may be {listing(tables, 30)}."
             )
         show_table(_with_set_aside(unkeyed(tables[name]), call), options)
+        if analysis.command.tests_chance and "quiet" not in options:
+            log.info(
+                "%s", _what_is_real(call) if output_format(options) == "aligned" else _UNTESTED
+            )
         return 0
+
+
+def _what_is_real(call: Call) -> str:
+    from ..findings.real_clusters import real_clusters
+
+    outcome = analysis_of(call).outcome
+    assert outcome is not None
+    try:
+        return real_clusters(call, outcome(call)).sentence()
+    except HypernetsError:  # Such as a comparison of two seeds, or runs that were not scored.
+        return _UNTESTED
 
 
 def _read(name: str, value: object) -> object:

@@ -1,7 +1,8 @@
-"""Test whether an analysis survives changes that should not matter.
+"""Test whether the clusters of an analysis are repeatable, and beyond chance.
 
 COMMAND and its arguments are as you would run them. It is rerun with other seeds, the other
-collation, the other sampler, shuffled rows and rounding noise. No R is needed.
+collation, the other sampler, shuffled rows and rounding noise, and under an analyst's other
+choices; and its clusters are tested against one cluster. No R is needed.
 """
 
 import argparse
@@ -24,7 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_own(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
     add("--repeats", type=number, metavar="N", help="reruns of each random kind; 5 by default")
-    add("--strict", action="store_true", help="exit with status 1 if a finding flips")
+    add(
+        "--strict",
+        action="store_true",
+        help="exit with 1 on a flip, or if no cluster is real",
+    )
     add_reports(group)
 
 
@@ -37,4 +42,4 @@ def run(options: argparse.Namespace) -> int:
     with scheduler_of(options):
         found = fragility(call, **given(options, "repeats"))
     show_findings(found, options)
-    return DIFFERS if "strict" in options and not found.survives else DONE
+    return DIFFERS if "strict" in options and found.is_overturned else DONE

@@ -66,7 +66,7 @@ def add_output(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("output")
     group.add_argument("--format", choices=FORMATS, help="all but aligned keep every digit")
     group.add_argument(
-        "--out", metavar="FILE", help="write a .csv, .tsv, .json, .xlsx or .txt file instead"
+        "--out", metavar="FILE", help="write a .csv, .tsv, .json, .xlsx, .txt or .html file"
     )
     group.add_argument("--quiet", action="store_true", help="show no notes, only warnings")
     return group

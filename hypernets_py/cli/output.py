@@ -36,6 +36,20 @@ def check_destination(options: argparse.Namespace) -> None:
             _workbook(pd.DataFrame())
 
 
+def names_a_page(options: argparse.Namespace) -> bool:
+    """Whether ``--out`` asks for an HTML page. If so, a bad destination is refused."""
+    if is_page := Path(getattr(options, "out", "-")).suffix.lower() in (".html", ".htm"):
+        check_output(options.out, input_files(options))
+    return is_page
+
+
+def show_page(subject: object, options: argparse.Namespace) -> None:
+    """Write the page of a call, or of an audit's findings, to ``--out``."""
+    from ..reporting.pages import page_of
+
+    _write(page_of(subject), options)
+
+
 def show_table(table: pd.DataFrame, options: argparse.Namespace) -> None:
     """Send the columns of `table` where ``--format`` and ``--out`` say."""
     if (form := output_format(options)) == "xlsx":
@@ -94,7 +108,7 @@ def output_format(options: argparse.Namespace) -> str:
         return str(options.format)
     if suffix and suffix not in _FORMAT_OF_SUFFIX:
         raise BadInput(
-            f"Cannot write a {suffix} file; end `out` in .csv, .tsv, .json, .xlsx or .txt, "
+            f"Cannot write a {suffix} file; end `out` in .csv, .tsv, .json, .xlsx, .txt or .html, "
             "or give `format`."
         )
     return _FORMAT_OF_SUFFIX.get(suffix, "aligned")

@@ -9,6 +9,7 @@ from scipy import sparse
 
 import hypernets_py as hn
 from hypernets_py.findings.shuffled_hypergraphs import shuffled_incidence
+from hypernets_py.resampling.verdicts import best_k, jaccard_figures
 
 KINDS = ["other seeds", "other collation", "other sampler", "shuffled rows", "rounding noise"]
 
@@ -125,7 +126,11 @@ def test_a_tie_between_unequal_heights_is_flagged():
 )
 def test_separate_blobs_survive_under_any_labels(blobs, form, method):
     found = hn.fragility(hn.clusterboot, form(blobs), B=5, seed=1, repeats=2, **method)
-    assert found.survives
+    assert found.repeatable
+    assert (found.survives, bool(found.untested)) == (
+        form is not sparse.csr_array,
+        not found.survives,
+    )
     assert found.reruns["rerun"].nunique() == 7
     assert (found.reruns[["ari", "worst_match"]] == 1).all(axis=None)
     assert (found.cautions, found.chance) == ([], None)
@@ -161,7 +166,7 @@ def test_edge_weights_follow_their_hyperedges(weights):
 def test_the_temis_analysis(texts):
     tree = hn.corpus_clust(hn.corpus_dtm([*texts["text"], "zzz"]))
     found = hn.fragility(hn.create_clusters, tree, 3, repeats=2)
-    assert found.survives
+    assert found.repeatable
     assert found.reruns["change"].unique().tolist() == [KINDS[1], *KINDS[3:]]
 
 
@@ -171,7 +176,9 @@ def test_json_and_junit():
     assert (record["survives"], len(record["reruns"])) == (False, 20)
     assert record["figures"][0]["standard_error"] is None
     cases = ElementTree.fromstring(found.to_junit()).findall(".//testcase[failure]")
-    assert {case.get("name") for case in cases} == set(found.flips["change"])
+    assert {case.get("name") for case in cases} - {"against one cluster"} == set(
+        found.flips["change"]
+    )
 
 
 def test_a_shuffle_keeps_degrees_sizes_and_each_hyperedges_values(themes):
@@ -196,3 +203,49 @@ def test_a_study_that_scored_nothing_does_not_survive():
 def test_comparing_seeds_is_refused(hg):
     with pytest.raises(hn.BadInput, match="leave `resample` out"):
         hn.fragility(hn.hg_stability, hg, 3, resample="seeds")
+
+
+def test_one_gaussian_cut_in_two_is_repeatable_and_no_finding():
+    cloud = np.random.default_rng(0).normal(size=(300, 2)) * [4, 1]
+    found = hn.fragility(hn.clusterboot, cloud, B=10, clustermethod=hn.kmeansCBI, k=2, repeats=2)
+    assert (found.repeatable, found.beyond_chance, found.is_overturned) == (True, False, True)
+    assert repr(found).startswith("REPEATABLE, NOT BEYOND CHANCE")
+    assert (found.clusters["verdict"] == "stable").all()
+
+
+def test_a_real_cluster_beside_a_cloud_cut_in_two_is_named():
+    cloud = np.random.default_rng(0).normal(size=(300, 2)) * [4, 1]
+    cloud[:80] = cloud[:80] / [4, 1] + [0, 40]
+    found = hn.fragility(hn.pam, cloud, 3, repeats=1)
+    assert found.clusters["real"].tolist() == [True, False, False]
+    assert repr(found).startswith("REPEATABLE, ONLY PARTLY")
+    assert not found.is_overturned
+
+
+def test_a_choice_that_matters_is_shown_for_each_cluster_and_flips_nothing():
+    rng = np.random.default_rng(0)
+    # Two groups in large units, and a wider gap in small ones that cuts across them.
+    points = np.column_stack([rng.normal(size=80) + np.tile([0, 7], 40), np.repeat([0, 0.1], 40)])
+    found = hn.fragility(hn.kmeans, points, 2, nstart=10, repeats=1)
+    chosen = found.matches[found.matches["is_choice"]]
+    assert (found.survives, set(chosen["change"])) == (True, {"scaling"})
+    assert (chosen["jaccard"] < 0.5).all()
+    assert "Cluster 2 is not, under standardised" in " ".join(repr(found).split())
+    assert len(hn.plot_fragility(found).texts) == 2 * 5 + 2 * 1 + 2
+
+
+def test_a_choice_of_k_can_flip(blobs):
+    method = {"clustermethod": hn.kmeansCBI, "runs": 5, "classification": "centroid"}
+    found = hn.fragility(hn.nselectboot, blobs, B=5, krange=range(2, 5), **method, repeats=1)
+    assert (found.best, found.survives) == ("k = 3", True)
+    noise = np.random.default_rng(0).normal(size=(60, 5))
+    found = hn.fragility(hn.nselectboot, noise, B=2, krange=range(3, 9), **method, repeats=3)
+    assert found.flips["finding"].str.startswith("The best is").any()
+
+
+def test_too_few_scored_subsamples_measure_nothing():
+    runs = np.full((2, 100), np.nan)
+    runs[:, :3] = 1
+    assert best_k({2: runs, 4: runs}).group == "not measured"
+    with pytest.raises(hn.Disconnected, match="97 of 100"):
+        jaccard_figures("k = 2", "jaccard", runs)

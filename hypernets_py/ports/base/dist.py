@@ -18,7 +18,7 @@ from ...errors import BadInput
 from ...runtime.checks import Floats, flag, number, numeric_matrix
 from .arguments import full_name
 from .coerce import as_text
-from .kinds import POINTS, with_noise
+from .kinds import POINTS, USUAL_METRICS, with_noise
 from .metrics import METRICS, empty_distances, pair_at, pair_distances, take_rows, to_square
 
 
@@ -240,5 +240,5 @@ DISTANCES = DataKind(
     cautions=_zero_distances,
 )
 DIST_COLUMNS = Columns(incidental="Size|Labels", unshared="Labels|Diag|Upper|method|p")
-declare(Analysis(dist, POINTS, columns=DIST_COLUMNS))
+declare(Analysis(dist, POINTS, columns=DIST_COLUMNS, choices={"method": USUAL_METRICS}))
 declare(Analysis(as_dist, POINTS, columns=DIST_COLUMNS))

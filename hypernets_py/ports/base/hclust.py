@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, DataKind, declare
+from ...analysis.declaration import Analysis, DataKind, Picture, declare
 from ...analysis.outcome import Outcome
 from ...analysis.results import Packed, Result
 from ...analysis.tables import Columns, Stage, numbered
@@ -21,7 +21,7 @@ from .arguments import full_name
 from .coerce import as_text
 from .cuts import clusters_at, cut, leaf_order
 from .dist import DISTANCES, Dist, as_dist
-from .kinds import tied_merges, with_noise
+from .kinds import USUAL_LINKAGES, tied_merges, with_noise
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -228,6 +228,8 @@ declare(
         tables=lambda call: tree_stage(call.result, "result").ours,
         cut=_coarse_cuts,
         cautions=_tied_merges,
+        choices={"method": USUAL_LINKAGES},
+        pictures=lambda call: [Picture("The tree.", "plot_dendrogram", (call.result,))],
     )
 )
 declare(Analysis(cutree, TREE, columns=Columns(labels=".*"), outcome=_cuts_outcome))

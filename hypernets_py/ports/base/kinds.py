@@ -1,5 +1,6 @@
 """The plain kinds of data that analyses take: numbers, texts and other tables."""
 
+import functools
 import math
 from collections.abc import Iterator
 
@@ -8,11 +9,14 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from ...analysis.calls import Call
-from ...analysis.declaration import DataKind
+from ...analysis.declaration import Alternative, DataKind
 from ...runtime.checks import Floats, Ints
 from .agglomerate import agglomerate
 
 NOISE = 1e-13
+# For the `choices` of declarations.
+USUAL_LINKAGES = "linkage", ("ward.D2", "average", "complete")
+USUAL_METRICS = "distance", ("euclidean", "manhattan")
 
 
 def with_noise(values: Floats, seed: int, sign: int = 1) -> Floats:
@@ -96,6 +100,25 @@ def _repeated_rows(call: Call) -> Iterator[str]:
     return repeats(int(table.duplicated().sum()), len(table), "rows")
 
 
-POINTS = DataKind("data", "numbers", shuffled=_shuffled, noisy=_noisy, cautions=_repeated_rows)
+def _other_units(call: Call) -> Iterator[Alternative]:
+    if issparse(call.data) or call.arguments.get("distances") or call.arguments.get("diss"):
+        return
+    table = pd.DataFrame(call.data)
+    if table.shape[1] > 1 and all(dtype.kind in "iuf" for dtype in table.dtypes):
+        spreads = {"standardised": table.std(), "ranges of 1": table.max() - table.min()}
+        for name, spread in spreads.items():
+            scaled = (table - table.mean()) / spread.replace(0, 1)
+            data = scaled if isinstance(call.data, pd.DataFrame) else scaled.to_numpy()
+            yield Alternative("scaling", name, functools.partial(call.on, data))
+
+
+POINTS = DataKind(
+    "data",
+    "numbers",
+    shuffled=_shuffled,
+    noisy=_noisy,
+    cautions=_repeated_rows,
+    alternatives=_other_units,
+)
 TABLE = DataKind("data", "table")
 TEXTS = DataKind("data", "texts")

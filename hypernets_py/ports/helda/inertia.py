@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, Command, declare, result_stage
+from ...analysis.declaration import Analysis, Command, Picture, declare, result_stage
 from ...analysis.outcome import Figure, Outcome
 from ...analysis.tables import Columns, Stage, Tables, keyed, numbered
 from ...errors import BadInput, warn
@@ -27,7 +27,7 @@ from ..base.coerce import as_text
 from ..base.cuts import cut
 from ..base.dist import dist
 from ..base.hclust import TREE_COLUMNS, Hclust, hclust, linkage_method, tree_stage
-from ..base.kinds import POINTS, tied_merges
+from ..base.kinds import POINTS, USUAL_LINKAGES, tied_merges
 from ..base.metrics import pair_distances
 
 
@@ -301,6 +301,14 @@ _INERTIA = Analysis(
     cautions=lambda call: tied_merges(
         dist(_points(call.data)).values, linkage_method(call.settings["method"])
     ),
+    choices={"method": USUAL_LINKAGES},
+    pictures=lambda call: [
+        Picture(
+            "The inertia between and within the clusters of each cut.",
+            "plot_inertia",
+            (_both_inertias(call)["inertia"].reset_index(),),
+        )
+    ],
     command=Command(
         "`between` and `within` add up to the total inertia, and `explained` is the share that "
         "lies between clusters. `helda` is the figure of helda's compute_inertia_ahc, which "

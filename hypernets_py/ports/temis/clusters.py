@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, Command, RCall, declare, result_stage
+from ...analysis.declaration import Analysis, Command, Picture, RCall, declare, result_stage
 from ...analysis.outcome import Figure, Outcome
 from ...analysis.tables import Columns, Stage, Tables, keyed
 from ...errors import BadInput, warn
@@ -269,6 +269,14 @@ def _stages(call: Call) -> Iterator[Stage]:
     yield scores
 
 
+def _pictures(call: Call) -> Iterator[Picture]:
+    found: ClusterDescription = call.result
+    yield Picture("The tree and its cut.", "plot_dendrogram", (found.tree, len(found.summary)))
+    if found.terms is not None and (found.terms["t value"] > 0).any():
+        favoured = found.terms[found.terms["t value"] > 0]
+        yield Picture("The terms that mark each cluster.", "plot_keywords", (favoured,))
+
+
 def _outcome(call: Call) -> Outcome:
     clusters, shares = call.result.clusters, call.result.summary[_SHARE]
     group, labels = f"k = {len(shares)}", clusters["cluster"].fillna(0).to_numpy(np.int64)
@@ -303,6 +311,7 @@ declare(
         takes=CORPUS_TREE,
         outcome=_outcome,
         stages=_stages,
+        pictures=_pictures,
         command=dataclasses.replace(_DESCRIPTION.command, about=_ABOUT, examples=_EXAMPLES),
     )
 )

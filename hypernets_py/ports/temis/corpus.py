@@ -232,6 +232,10 @@ declare(
         TEXTS,
         RCall(_as_vector),
         Columns(keys=("doc", "term")),
+        choices={
+            "stemming": ("vocabulary", (True, False)),
+            "stopwords": ("vocabulary", (True, False)),
+        },
         column_arguments=("column", "id"),
         command=Command(
             flags={"--keep-punctuation": ("punctuation", False), "--keep-digits": ("digits", False)}

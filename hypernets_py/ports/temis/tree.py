@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call, defaults
-from ...analysis.declaration import Analysis, DataKind, declare
+from ...analysis.declaration import Analysis, DataKind, Picture, declare
 from ...analysis.tables import Columns
 from ...errors import ArbitraryResult, BadInput, log, warn
 from ...runtime.checks import Bools, Floats, Ints, listing, number, whole
@@ -254,6 +254,8 @@ declare(
         ),
         tables=lambda call: tree_stage(call.result, "result").ours,
         cut=_usual_cut,
+        choices={"sparsity": ("vocabulary", (0.95, 1))},
+        pictures=lambda call: [Picture("The tree.", "plot_dendrogram", (call.result,))],
         stages=lambda call: up_to_tree(call.result, "result"),
         cautions=lambda call: tied_merges(_distances_of(call.result), call.result.method),
     )
