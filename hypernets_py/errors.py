@@ -21,7 +21,7 @@ class HypernetsError(ValueError):
 class BadInput(HypernetsError):
     """An argument or a file cannot be used as given."""
 
-    r_class = "hypernets_bad_input"
+    r_class = "hypergraphs_bad_input"
 
 
 class TooLarge(BadInput):
@@ -31,25 +31,25 @@ class TooLarge(BadInput):
 class Disconnected(HypernetsError):
     """The hypergraph has more than one connected component."""
 
-    r_class = "hypernets_hypergraph_disconnected"
+    r_class = "hypergraphs_hypergraph_disconnected"
 
 
 class EmptyCorpus(HypernetsError):
     """No document has a word left."""
 
-    r_class = "hypernets_empty_corpus"
+    r_class = "hypergraphs_empty_corpus"
 
 
 class MissingEmbeddings(HypernetsError):
     """A nearest-neighbour construction has neither embeddings nor a model."""
 
-    r_class = "hypernets_missing_embeddings"
+    r_class = "hypergraphs_missing_embeddings"
 
 
 class NonpositiveSimilarity(HypernetsError):
     """A neighbour's cosine similarity cannot serve as a weight."""
 
-    r_class = "hypernets_nonpositive_similarity"
+    r_class = "hypergraphs_nonpositive_similarity"
 
 
 class RNotFound(HypernetsError):
@@ -63,31 +63,67 @@ class HypernetsWarning(UserWarning):
 
 
 class DroppedDocuments(HypernetsWarning):
-    """Documents with no word left were dropped."""
+    """Documents with no word left were dropped, or the labels of dropped nodes were left out."""
 
-    r_class = "hypernets_dropped_documents"
+    r_class = "hypergraphs_dropped_documents"
+
+
+class DroppedRows(HypernetsWarning):
+    """Memberships that lack a name or a weight were dropped."""
+
+    r_class = "hypergraphs_dropped_rows"
+
+
+class RenamedColumn(HypernetsWarning):
+    """A column of metadata had the name of a generated one."""
+
+    r_class = "hypergraphs_renamed_column"
 
 
 class DisconnectedRuns(HypernetsWarning):
     """Some subsamples were disconnected and were not scored."""
 
-    r_class = "hypernets_hypergraph_disconnected"
+    r_class = "hypergraphs_hypergraph_disconnected"
 
 
 class MissingLabels(HypernetsWarning):
     """Rows without a label were left out."""
 
-    r_class = "hypernets_missing_labels"
+    r_class = "hypergraphs_missing_labels"
 
 
 class NotConverged(HypernetsWarning):
     """An iteration stopped at its limit."""
 
-    r_class = "hypernets_no_converge"
+    r_class = "hypergraphs_no_converge"
 
 
 class ArbitraryResult(HypernetsWarning):
     """R's own answer hangs on rounding here. Ours is repeatable, but may be another one."""
+
+
+class TiedSpectrum(ArbitraryResult):
+    """Eigenvalues k and k + 1 tie, so the partition into k clusters is arbitrary."""
+
+    r_class = "hypergraphs_tied_spectrum"
+
+
+class ConstantTopics(HypernetsWarning):
+    """A topic has the same share in every document, and so no correlation."""
+
+    r_class = "hypergraphs_constant_topics"
+
+
+class ConfigurationCollapse(HypernetsWarning):
+    """The configuration model lost memberships, because repeats merged."""
+
+    r_class = "hypergraphs_configuration_collapse"
+
+
+class UndefinedStatistic(HypernetsWarning):
+    """A statistic has no value for this hypergraph."""
+
+    r_class = "hypergraphs_undefined_statistic"
 
 
 _withheld: ContextVar[list[HypernetsWarning] | None] = ContextVar("withheld", default=None)
