@@ -33,6 +33,7 @@ nav:
       - trees.md
       - scikit-learn.md
       - files.md
+      - r-files.md
       - command-line.md
       - report.md
       - large-corpora.md

@@ -1,13 +1,16 @@
 """An audit's findings as text, JSON and JUnit XML."""
 
+import itertools
 import json
 import math
 import re
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 from xml.etree import ElementTree
+
+import pandas as pd
 
 from ..analysis.results import Result
 from ..runtime.files import FilePath, write_file
@@ -24,6 +27,27 @@ class Case(NamedTuple):
     name: str
     outcome: Literal["passed", "failure", "skipped"]
     message: str = ""
+
+
+class Section(NamedTuple):
+    """A part of a summary or of a page."""
+
+    title: str
+    paragraphs: Sequence[str] = ()
+    table: pd.DataFrame | None = None
+    code: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has nothing but its title."""
+        return not (self.paragraphs or self.code) and (self.table is None or self.table.empty)
+
+    def lines(self) -> list[str]:
+        """The section as text."""
+        if self.table is None or self.table.empty:
+            return section(self.title, self.paragraphs)
+        text = self.table.to_string(index=False, na_rep="", float_format="{:.3f}".format)
+        return ["", self.title, *(f"  {line}".rstrip() for line in text.splitlines())]
 
 
 class Findings(Result, ABC):
@@ -45,8 +69,18 @@ class Findings(Result, ABC):
     def _cases(self) -> Iterator[Case]:
         """The findings, for JUnit."""
 
+    def opening(self) -> list[str]:
+        """The verdict, and any sentence that goes with it."""
+        return list(itertools.takewhile(bool, self._lines()))
+
+    def sections(self) -> Iterator[Section]:
+        """What a page shows below the verdict."""
+        cases = pd.DataFrame(self._cases(), columns=["check", "outcome", "detail"])
+        yield Section("Checks", table=cases)
+
     def __repr__(self) -> str:
-        lines = [*self._lines(), *section("Notes", self.notes), *section("Record", self._record())]
+        lines = [*self._lines(), *section("Notes", self.notes)]
+        lines += section("Record", record_lines(self.provenance))
         return _printable("\n".join(lines))
 
     def to_dict(self) -> dict[str, Any]:
@@ -84,17 +118,6 @@ class Findings(Result, ABC):
             write_file(path, text, self.provenance["files"])
         return text
 
-    def _record(self) -> Iterator[str]:
-        record = self.provenance
-        yield f"Input SHA-256: {record['input_sha256']}"
-        yield from (f"{name}: {digest}" for name, digest in record["files"].items())
-        for call in record["calls"]:
-            settings = (f"{name}={_brief(value)}" for name, value in call["settings"].items())
-            yield f"{call['function']}({', '.join(settings)})"
-        if record["set_aside"]:
-            yield f"Set aside: {_brief(list(record['set_aside']))}"
-        yield ", ".join(f"{name} {version}" for name, version in record["versions"].items())
-
     def _properties(self) -> Iterator[tuple[str, str]]:
         record = self.provenance
         yield "input_sha256", record["input_sha256"]
@@ -103,6 +126,18 @@ class Findings(Result, ABC):
             for name, value in call["settings"].items():
                 yield f"{call['function']}.{name}", json.dumps(_strict(value))
         yield from ((f"version.{name}", version) for name, version in record["versions"].items())
+
+
+def record_lines(record: dict[str, Any]) -> Iterator[str]:
+    """A `provenance` in words."""
+    yield f"Input SHA-256: {record['input_sha256']}"
+    yield from (f"{name}: {digest}" for name, digest in record["files"].items())
+    for call in record["calls"]:
+        settings = (f"{name}={_brief(value)}" for name, value in call["settings"].items())
+        yield f"{call['function']}({', '.join(settings)})"
+    if record["set_aside"]:
+        yield f"Set aside: {_brief(list(record['set_aside']))}"
+    yield ", ".join(f"{name} {version}" for name, version in record["versions"].items())
 
 
 def section(title: str, paragraphs: Iterable[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """What `fragility` returns."""
 
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,7 @@ import pandas as pd
 
 from ..findings.real_clusters import RealClusters
 from ..resampling.jaccard import RECOVERED
-from .findings import Case, Findings, section
+from .findings import Case, Findings, Section
 
 _MOST_RERUNS_NAMED = 4
 
@@ -127,26 +126,33 @@ class Fragility(Findings):
         if failed := chosen.loc[chosen["jaccard"].isna(), "rerun"].unique().tolist():
             yield f"These could not be run on the data: {', '.join(failed)}."
 
-    def _lines(self) -> Iterator[str]:
-        n_reruns = self.reruns["rerun"].nunique()
-        yield self._headline()
-        if self.best is not None:
-            lost = self.flips["finding"].str.startswith(("The best", "The analysis runs")).sum()
-            yield f"The best, {self.rule}, is {self.best}, as in {n_reruns - lost} of the reruns."
-        yield from section("Flips", _sentences(self.flips))
-        yield from section("Against one cluster", [self._real.sentence()])
-        yield from section("An analyst's other choices", self._by_choice())
-        yield from section("Cautions", self.cautions)
+    def opening(self) -> list[str]:
+        if self.best is None:
+            return [self._headline()]
+        lost = self.flips["finding"].str.startswith(("The best", "The analysis runs")).sum()
+        kept = self.reruns["rerun"].nunique() - lost
+        best = f"The best, {self.rule}, is {self.best}, as in {kept} of the reruns."
+        return [self._headline(), best]
+
+    def sections(self) -> Iterator[Section]:
+        yield Section("Flips", list(_sentences(self.flips)))
+        yield Section("Against one cluster", [self._real.sentence()])
+        yield Section("An analyst's other choices", list(self._by_choice()))
+        yield Section("Cautions", self.cautions)
         lowest = self.reruns.pivot_table("ari", "group", "change", "min", dropna=False, sort=False)
         lowest = lowest.loc[self.reruns["group"].unique(), self.reruns["change"].unique()]
-        title = "Partitions: the lowest adjusted Rand index with the original (1 is the same)"
         lowest = lowest.dropna(how="all")  # A choice of k has figures and no partition.
-        yield from _table(title, lowest.rename_axis(index="group", columns=None).reset_index())
+        title = "Partitions: the lowest adjusted Rand index with the original (1 is the same)"
+        yield Section(title, table=lowest.rename_axis(index="group", columns=None).reset_index())
         figures = self.figures.astype({"cluster": object}).fillna({"cluster": ""})
         figures = figures.loc[:, (figures.notna() & (figures != "")).any()]
-        yield from _table("Figures, with their range over the reruns", figures)
-        if self.chance is not None:
-            yield from _table("Chance: the same on shuffles that keep all degrees", self.chance)
+        yield Section("Figures, with their range over the reruns", table=figures)
+        yield Section("Chance: the same on shuffles that keep all degrees", table=self.chance)
+
+    def _lines(self) -> Iterator[str]:
+        yield from self.opening()
+        for part in self.sections():
+            yield from part.lines()
 
     def _fields(self) -> dict[str, Any]:
         names: tuple[str, ...] = ("flips", "reruns", "figures", "chance", "matches", "clusters")
@@ -172,9 +178,3 @@ def _sentences(flips: pd.DataFrame) -> Iterator[str]:
             named = ", ".join(reruns[:_MOST_RERUNS_NAMED]) + f" and {more} more" * (more > 0)
             outcomes.append(f"{becomes} under {named}")
         yield f"{finding}, but {'; '.join(outcomes)}."
-
-
-def _table(title: str, table: pd.DataFrame) -> list[str]:
-    text = table.to_string(index=False, na_rep="", float_format="{:.3f}".format)
-    lines = [line.rstrip() for line in textwrap.indent(text, "  ").splitlines()]
-    return [] if table.empty else ["", title, *lines]

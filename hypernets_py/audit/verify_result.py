@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 from .compare import Difference, Tolerance
-from .findings import Case, Findings, section
+from .findings import Case, Findings, Section
 
 AGREES, RELABELLED, DIFFERS = "agrees", "relabelled", "differs"
 FAILED_IN_R, NOT_REACHED = "failed in R", "not reached"
@@ -100,8 +102,15 @@ class Verification(Findings):
         for stage in self.stages:
             count = f"{stage.n_compared:>11,} values" if stage.n_compared else ""
             yield f"  {stage.name:<{width}}  {stage.status:<11}{count}".rstrip()
-        yield from section("First difference", [first.detail] if first and first.detail else [])
-        yield from section("Likely cause", self.causes)
+        for part in list(self.sections())[1:]:
+            yield from part.lines()
+
+    def sections(self) -> Iterator[Section]:
+        rows = [(stage.name, stage.status, stage.n_compared) for stage in self.stages]
+        yield Section("Stages", table=pd.DataFrame(rows, columns=["stage", "outcome", "values"]))
+        first = self.first_failure
+        yield Section("First difference", [first.detail] if first and first.detail else [])
+        yield Section("Likely cause", self.causes)
 
     def _fields(self) -> dict[str, Any]:
         return {

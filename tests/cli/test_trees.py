@@ -1,8 +1,11 @@
 """The commands `inertia` and `tree`."""
 
+import json
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
@@ -100,3 +103,23 @@ def test_tree_names_what_is_wrong(command, options, message):
     outcome = command(f"tree texts.csv --id doc {options}")
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_dates_zones_lists_and_odd_ids_reach_json_and_excel(command):
+    table = hn.demo_corpus()[["doc", "text"]][:30].assign(
+        day=pd.Timestamp("2024-01-02").date(),
+        at=pd.Timestamp("2024-01-01 00:30", tz="Asia/Tokyo"),
+        tags=[["a", "b"]] * 30,
+        Cluster="earlier",
+    )
+    table.loc[0, "doc"] = "odd\uffff"
+    table.to_parquet("posts.parquet")
+    line = "tree posts.parquet --column text --id doc --n-clusters 2 --what meta"
+    outcome = command(f"{line} --format json")
+    first = json.loads(outcome.out)[0]
+    assert (first["day"], first["tags"]) == ("2024-01-02", ["a", "b"])
+    assert first["at"] == "2024-01-01T00:30:00+09:00"
+    assert "replace the column 'Cluster'" in outcome.err
+    assert command(f"{line} --out meta.xlsx").status == 0
+    row = [cell.value for cell in openpyxl.load_workbook("meta.xlsx").active[2]]
+    assert row[:4] == ["odd\\uffff", datetime(2024, 1, 2), first["at"], '["a", "b"]']
