@@ -52,8 +52,14 @@ class NonpositiveSimilarity(HypernetsError):
     r_class = "hypergraphs_nonpositive_similarity"
 
 
+class NoRandomTable(HypernetsError):
+    """No random table with the given margins was found."""
+
+    r_class = "hypergraphs_no_converge"
+
+
 class RNotFound(HypernetsError):
-    """R, rpy2 or an R package was needed and is not installed."""
+    """R or an R package was needed and is not installed."""
 
 
 class HypernetsWarning(UserWarning):

@@ -162,8 +162,8 @@ class Analysis:
         The arguments that name a column of texts or of names.
     row_arguments : tuple of str
         The arguments that go by the order of the rows, which then cannot be shuffled.
-    seed_step : callable
-        How far apart two seeds must be to give separate runs.
+    seed_argument, seed_step : callable
+        The argument that seeds a call, and how far apart two seeds must be to give separate runs.
     command : Command
     """
 
@@ -181,6 +181,7 @@ class Analysis:
     pictures: Callable[[Call], Iterable[Picture]] = _nothing
     column_arguments: tuple[str, ...] = ()
     row_arguments: tuple[str, ...] = ()
+    seed_argument: Callable[[Call], str] = lambda call: "seed"
     seed_step: Callable[[Call], int] = lambda call: 1
     command: Command = Command()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..analysis.calls import Call
-from ..analysis.declaration import declaration
+from ..analysis.declaration import analysis_of, declaration
 from ..analysis.settings import SETTINGS, setting_of, under
 from ..errors import BadInput
 from ..runtime.checks import as_pandas
@@ -19,8 +19,8 @@ def audited_call(
     `function` may be a `Call` already.
     """
     call = function if isinstance(function, Call) else _written_down(function, values, arguments)
-    if call.settings.get("seed", 1) is None:
-        return call.changed(seed=1), ["No seed was given, so 1 is used."]
+    if call.settings.get(seeding := analysis_of(call).seed_argument(call), 1) is None:
+        return call.changed(**{seeding: 1}), ["No seed was given, so 1 is used."]
     return call, []
 
 

@@ -28,12 +28,12 @@ class Variation(NamedTuple):
 def variations(call: Call, n_rows: int, repeats: int) -> Iterator[Variation]:
     """Each change that applies to `call`; the random ones `repeats` times."""
     analysis, numbers = analysis_of(call), range(1, repeats + 1)
-    if "seed" in call.settings:
-        given = call.settings["seed"]
+    if (seeding := analysis.seed_argument(call)) in call.settings:
+        given = call.settings[seeding]
         first, step = int(given) if np.isscalar(given) else 0, analysis.seed_step(call)  # type: ignore[arg-type]
         sampler = setting_of(call, "sample_kind")
         for seed in ((first + step * number) % LARGEST_SEED for number in numbers):
-            reseeded = call.changed(seed=seed).rebuilt(sample_kind=sampler)
+            reseeded = call.changed(**{seeding: seed}).rebuilt(sample_kind=sampler)
             yield Variation("other seeds", f"seed {seed}", reseeded)
     for name, value in other_settings(call).items():
         if noun := _NOUNS.get(name):
