@@ -1,0 +1,5 @@
+"""The analyses of a table's columns."""
+
+LINES = [
+    "cor points.csv --method spearman",
+]
