@@ -26,6 +26,7 @@ from .plots.stability import plot_jaccard as plot_jaccard
 from .plots.stability import plot_stability as plot_stability
 from .plots.trees import plot_dendrogram as plot_dendrogram
 from .plots.trees import plot_inertia as plot_inertia
+from .ports.base.cor import cor as cor
 from .ports.base.dist import Dist as Dist
 from .ports.base.dist import as_dist as as_dist
 from .ports.base.dist import dist as dist
@@ -42,6 +43,7 @@ from .ports.fpc.choose_k import PredictionStrength as PredictionStrength
 from .ports.fpc.choose_k import nselectboot as nselectboot
 from .ports.fpc.choose_k import prediction_strength as prediction_strength
 from .ports.fpc.clusterboot import clusterboot as clusterboot
+from .ports.fpc.dbscan import DbscanResult as DbscanResult
 from .ports.fpc.dbscan import dbscanCBI as dbscanCBI
 from .ports.fpc.hclust import disthclustCBI as disthclustCBI
 from .ports.fpc.hclust import hclustCBI as hclustCBI
