@@ -30,7 +30,7 @@ BOOT = (
 
 
 def rows() -> Iterator[Row]:
-    for package in ("hypernets", "helda", "temis"):
+    for package in ("hypergraphs", "helda", "temis"):
         live_r().load(package, real=False)
     with tempfile.TemporaryDirectory() as folder:
         for texts in (hn.demo_corpus()[["doc", "text"]], corpus(600)):

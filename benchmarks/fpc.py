@@ -152,7 +152,7 @@ def _commands(x: Any) -> Iterator[Row]:
 
 
 def _hypergraphs() -> Iterator[Row]:
-    found = live_r().load("hypernets")
+    found = live_r().load("hypergraphs")
     build = 'hg <- text_hypergraph(texts, column = "text", id = "doc", min_count = 3)'
     for texts in (corpus(150), corpus(2_500)):
         hg = hn.text_hypergraph(texts, "text", "doc", min_count=3)

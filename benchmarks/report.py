@@ -40,7 +40,7 @@ def _reports(folder: Path, table: pd.DataFrame, r_subsamples: int) -> Iterator[R
     """A report with the default 100 subsamples, against R's table of stability alone."""
     file, out, size = folder / "corpus.csv", folder / "report.html", f"{len(table):,} texts"
     table.to_csv(file, index=False)
-    live_r().load("hypernets")
+    live_r().load("hypergraphs")
     theirs = r_seconds(R_ANALYSIS, file=str(file), n_boot=r_subsamples)
     peer = f"R, the table alone with {r_subsamples} subsamples"
     ours = seconds(lambda: hn.report(file, out, column="text", id="doc"))

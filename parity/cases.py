@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 RECORDINGS = Path(__file__).parent / "recordings"
-CONSTRUCTORS = ("text_hypergraph", "group_hypergraph", "knn_hypergraph")
+CONSTRUCTORS = ("text_hypergraph", "group_hypergraph", "knn_hypergraph", "hypergraph")
 # Facts that the recorder noted, which are no part of a result. `Prob.` is there unrounded too.
 _NOT_RESULTS = ("n_vocabulary_full", "token_share", "Prob.")
 
@@ -32,16 +32,30 @@ class Case:
     @property
     def expected(self):
         """What R gave or, where R is wrong, the right answer."""
-        return _results_only(self.record.get("corrected", self.record["expected"]))
+        expected = _results_only(self.record.get("corrected", self.record["expected"]))
+        if self.is_older and "tables" in expected:
+            expected["tables"].get("edges", {}).pop("weight", None)  # All NA, and since removed.
+        return expected
+
+    @property
+    def is_older(self):
+        """Whether hypernets 0.6.0 made it, and not hypergraphs 0.7.10."""
+        return self.file.name.startswith("hypernets")
+
+    @property
+    def collation(self):
+        """The argument that gives the order of the release that made it."""
+        return {"collation": self.record.get("collation", "icu")} if self.is_older else {}
 
     @property
     def refusal(self):
         """The class of R's error, if it gave one. "error" stands for any class."""
-        return self.expected.get("error") if isinstance(self.expected, dict) else None
+        is_refused = isinstance(self.expected, dict) and "error" in self.expected
+        return _renamed(self.expected["error"]) if is_refused else None
 
     @property
     def warnings(self):
-        return {name for name in self.record["warnings"] if name.startswith("hypernets_")}
+        return {name for name in map(_renamed, self.record["warnings"]) if "hypergraphs_" in name}
 
     def table(self, name):
         return pd.read_csv(
@@ -65,7 +79,7 @@ class Case:
         for name, value in recorded.items():
             if name == "embeddings":
                 arguments[name] = self.table(value["file"]).set_index("doc")
-            elif name in ("clusters", "labels", "words"):
+            elif name in ("clusters", "labels", "words", "scores") and not isinstance(value, str):
                 arguments[name] = pd.DataFrame(value)
             elif (name, value) == ("stop_words", "en"):
                 arguments[name] = stop_words_en
@@ -79,6 +93,10 @@ class Case:
         return {"tokens": "r"} if is_multilingual and function == "text_hypergraph" else {}
 
 
+def _renamed(r_class):
+    return r_class.replace("hypernets_", "hypergraphs_")
+
+
 def _results_only(expected):
     if not isinstance(expected, dict):
         return expected
@@ -90,13 +108,18 @@ def _results_only(expected):
 
 
 def recorded_cases(config, pattern="*.json"):
-    """The cases in the recordings, and in the folder of the `--corpora` option."""
+    """The cases in the recordings, and in the folder of the `--corpora` option.
+
+    A case whose result the later release changed gives way to the one that supersedes it.
+    """
     files = sorted(RECORDINGS.glob(pattern))
     if folder := config.getoption("corpora"):
         assert any(folder.glob("*.json")), f"There are no recordings in {folder}."
         files += sorted(folder.glob(pattern))
-    return [
+    cases = [
         Case(file, record)
         for file in files
         for record in json.loads(file.read_text(encoding="utf-8"))["cases"]
     ]
+    superseded = {case.record.get("supersedes") for case in cases}
+    return [case for case in cases if not (case.is_older and case.record["name"] in superseded)]

@@ -5,7 +5,7 @@ A test's tier follows from the fixture that it asks for, unless it has a `tierN`
 1. none: recorded results.
 2. `r`: live base R and the packages on conda-forge.
 3. `reference`, `witness`: live ``r_reference``.
-4. `witness` again, as the real hypernets, wherever that is installed.
+4. `witness` again, as the real hypergraphs, wherever that is installed.
 """
 
 import collections
@@ -20,9 +20,9 @@ TIERS = {
     "tier1": "recorded results",
     "tier2": "live base R and fpc",
     "tier3": "live r_reference",
-    "tier4": "the real hypernets",
+    "tier4": "the real hypergraphs",
 }
-PACKAGES = ("fpc", "cluster", "Matrix", "RSpectra", "tm", "ca", "hypernets")
+PACKAGES = ("fpc", "cluster", "Matrix", "RSpectra", "tm", "ca", "hypergraphs")
 
 
 def _session():
@@ -44,6 +44,7 @@ def _versions():
 def _with_defaults(session):
     """Undo what an earlier test may have changed. Without R this fails the test, on purpose."""
     session.run('RNGkind("default", "default", "default"); icuSetCollate(locale = "root")')
+    session.run('options(r_reference.order = "code point")')
     return session
 
 
@@ -76,20 +77,20 @@ def reference(r):
 
 @pytest.fixture
 def witness(request, reference, _sessions):
-    """R with hypernets attached: ``r_reference``, then the real package if it is installed."""
+    """R with hypergraphs attached: ``r_reference``, then the real package if it is installed."""
     if request.param == "r_reference":
-        return reference("hypernets")
+        return reference("hypergraphs")
     session = _with_defaults(_sessions["real"])
-    if "package:hypernets" not in session.run("search()"):
-        session.load("hypernets", real=True)
+    if "package:hypergraphs" not in session.run("search()"):
+        session.load("hypergraphs", real=True)
     return session
 
 
 def pytest_generate_tests(metafunc):
     if "witness" in metafunc.fixturenames:
         witnesses = [pytest.param("r_reference", marks=pytest.mark.tier3)]
-        if not metafunc.config.getoption("without_r") and "hypernets" in _versions():
-            witnesses.append(pytest.param("hypernets", marks=pytest.mark.tier4))
+        if not metafunc.config.getoption("without_r") and "hypergraphs" in _versions():
+            witnesses.append(pytest.param("hypergraphs", marks=pytest.mark.tier4))
         metafunc.parametrize("witness", witnesses, indirect=True)
 
 
@@ -133,7 +134,7 @@ def pytest_terminal_summary(terminalreporter, config):
         counts = ", ".join(f"{n} {outcome}" for outcome, n in outcomes[tier].items())
         if without_r and tier != "tier1":
             counts = "left out by --without-r"
-        elif tier == "tier4" and versions and "hypernets" not in versions:
+        elif tier == "tier4" and versions and "hypergraphs" not in versions:
             counts = "not run, as it is not installed"
         terminalreporter.line(f"Tier {tier[-1]}, {title}: {counts or 'none selected'}")
     if versions:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hypernets_py as hn
-from hypernets_py.errors import ArbitraryResult
+from hypernets_py.errors import TiedSpectrum
 from parity import generate
 from parity import hypernets_in_r as in_r
 from parity.compare import assert_same, is_same
@@ -79,7 +79,7 @@ def compare_verb(r, hg, function, arguments, **ours_only):
         ours = getattr(hn, function)(hg, **arguments, **ours_only)
     assert warned <= {getattr(warning.message, "r_class", None) for warning in caught}
     if not is_same(ours, theirs, hg.sparse):
-        if any(w.category is ArbitraryResult and "Eigenvalues" in str(w.message) for w in caught):
+        if any(w.category is TiedSpectrum for w in caught):
             return TIED
         if any(is_same(ours, other, True) for other in in_r.rearranged(r, function, arguments)):
             return UNSETTLED
@@ -112,7 +112,6 @@ def compare_repeated_documents(r, rng):
 
 def compare_symnmf(r, rng):
     constructor, data, building = generate.construction(rng)
-    building.pop("sparse", None)  # R has SymNMF only for dense storage.
     hg = build(r, constructor, data, building)
     arguments = laplacian_arguments(rng, hg, building) | {
         "algorithm": "symnmf",

@@ -90,7 +90,7 @@ def construction(rng, kinds=("bag", "bag", "sentence", "groups", "knn"), repeats
     if kind == "knn":
         return "knn_hypergraph", embeddings(rng), {"k": int(rng.integers(7, 12))}
     if kind == "groups":
-        columns = {"actor": "person", "group": "meeting", "weight": "hours"}
+        columns = {"node": "person", "hyperedge": "meeting", "weight": "hours"}
         return "group_hypergraph", memberships(rng), columns | {"sparse": pick(rng, False, True)}
     arguments = {"column": "text", "id": "doc", "sparse": pick(rng, False, True)}
     if kind == "bag":

@@ -1,8 +1,10 @@
-"""Calls to hypernets in R, written so that they suit both r_reference and the real package."""
+"""Calls to hypergraphs in R, written so that they suit both r_reference and the real package."""
+
+import pytest
 
 _DESCRIBE = """list(
   nodes = rownames(hg$incidence), hyperedges = colnames(hg$incidence),
-  sparse = !is.matrix(hg$incidence),
+  sparse = !is.matrix(hg$incidence), n_nodes = hg$n_nodes, n_hyperedges = hg$n_hyperedges,
   tables = sapply(tables, function(what) hg_get(hg, what = what), simplify = FALSE)
 )"""
 _LAPLACIAN = """L <- do.call(hg_laplacian, c(list(hg), arguments))
@@ -10,6 +12,22 @@ list(
   nodes = rownames(L), laplacian = unname(as.matrix(L)),
   pi = unname(attr(L, "pi")), edge_weights = unname(attr(L, "edge_weights"))
 )"""
+
+
+def use_order(r, collation):
+    """Make R sort as this `collation` does. Only r_reference can sort as both releases do."""
+    if collation != "C" and "package:hypergraphs" in r.run("search()"):
+        pytest.skip("The real hypergraphs sorts by code point only.")
+    r.run(
+        "icuSetCollate(locale = locale); options(r_reference.order = order); NULL",
+        locale="root" if collation in ("C", "icu") else collation,
+        order="code point" if collation == "C" else "locale",
+    )
+
+
+def replace(r, function, arguments):
+    """Make the result of a function on `hg` the new `hg`."""
+    r.run("hg <<- do.call(verb, c(list(hg), arguments)); NULL", verb=function, arguments=arguments)
 
 
 def construct(r, constructor, data, arguments):
@@ -25,7 +43,7 @@ def construct(r, constructor, data, arguments):
 def describe(r, tables):
     """The names, the storage and some `hg_get` tables of `hg`."""
     parts = r.run(_DESCRIBE, tables=list(tables))
-    return parts | {"sparse": parts["sparse"].item()}
+    return parts | {name: parts[name].item() for name in ("sparse", "n_nodes", "n_hyperedges")}
 
 
 def apply(r, function, arguments):
@@ -37,7 +55,7 @@ def apply(r, function, arguments):
 def warned(r):
     """The package's own warning classes from the last call."""
     classes = {name for warning in r.warnings for name in warning.classes}
-    return {name for name in classes if name.startswith("hypernets_")}
+    return {name for name in classes if name.startswith("hypergraphs_")}
 
 
 def rearranged(r, function, arguments, times=300):
@@ -51,7 +69,7 @@ def rearranged(r, function, arguments, times=300):
     places <- sample(ncol(hg$incidence))
     cells$hyperedge <- sprintf("%07d", match(cells$hyperedge, colnames(hg$incidence)[places]))
     if (length(arguments$edge_weights) > 1) arguments$edge_weights <- arguments$edge_weights[places]
-    sparse <- attempt %% 2 == 0 && !identical(arguments$algorithm, "symnmf")
+    sparse <- attempt %% 2 == 0
     same <- group_hypergraph(cells, "node", "hyperedge", "weight", sparse = sparse)
     do.call(verb, c(list(same), arguments))"""
     for attempt in range(times):

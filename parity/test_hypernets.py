@@ -43,7 +43,7 @@ COLLATIONS = st.sampled_from(["icu", "C", "da_DK"])
 
 
 def assert_same_hypergraph(r, constructor, data, arguments, collation, tables):
-    r.run("icuSetCollate(locale = to)", to={"icu": "root", "C": "ASCII"}.get(collation, collation))
+    in_r.use_order(r, collation)
     ours = {"from_" if name == "from" else name: value for name, value in arguments.items()}
     if constructor == "text_hypergraph":
         ours["tokens"] = "r"
@@ -59,6 +59,7 @@ def assert_same_hypergraph(r, constructor, data, arguments, collation, tables):
         hg = getattr(hn, constructor)(data, **ours, collation=collation)
     assert {warning.message.r_class for warning in caught} - {"simpleWarning"} == warned
     parts = {"nodes": hg.nodes, "hyperedges": hg.hyperedges, "sparse": hg.sparse}
+    parts |= {"n_nodes": hg.n_nodes, "n_hyperedges": hg.n_hyperedges}
     parts["tables"] = {what: hn.hg_get(hg, what=what) for what in tables}
     assert_same(parts, in_r.describe(r, tables))
     assert_same(hg.incidence, r.run("unname(as.matrix(hg$incidence))"))
@@ -83,10 +84,14 @@ def assert_same_hypergraph(r, constructor, data, arguments, collation, tables):
     rng=GENERATORS,
 )
 def test_text_hypergraph(witness, construction, texts, filters, collation, rng):
-    table = pd.DataFrame({"name": list(texts), "text": list(texts.values()), "year": 2000})
+    table = pd.DataFrame({"name": list(texts), "text": list(texts.values()), "n_types": 2000})
     arguments = filters | {"column": "text", "id": pick(rng, "name", None)}
     arguments |= {
-        "bag": {"nodes": pick(rng, "doc", "word"), "weight": pick(rng, "n", "tfidf")},
+        "bag": {
+            "nodes": pick(rng, "doc", "word"),
+            "weight": pick(rng, "n", "tfidf"),
+            "separator": pick(rng, None, None, ";", ", "),
+        },
         "window": {"window": pick(rng, 2, 3, 5), "window_mode": pick(rng, "sliding", "tumbling")},
         "sentence": {},
     }[construction] | {"construction": construction}
@@ -112,20 +117,21 @@ def test_group_hypergraph(witness, people, form, collation, rng):
             "Person": rng.choice([*people, *people, None], n),
             "meeting": rng.choice([*people, "m2", "m10", None], n),
             "hours": rng.choice([0, 0.5, 0.5, 1.25, 3, np.nan], n),
-            "site": "north",
+            "site": rng.choice(["north", "north", None], n),
+            "edge": "x",
         }
     )
-    table.loc[0] = [people[0], "m2", 1.0, "north"]
+    table.loc[0] = [people[0], "m2", 1.0, "north", "x"]
     if form == "separator":
         table["Person"] += " ;" + rng.choice([*people, ""], n).astype(object)
     arguments = {
         "groups": {
-            "actor": "Person",
-            "group": "meeting",
+            "node": "Person",
+            "hyperedge": "meeting",
             "nodes": pick(rng, None, [*people, "zz"]),
         },
         "edges": {"from": "Person", "to": "meeting"},
-        "separator": {"actor": "Person", "group": "meeting", "separator": ";"},
+        "separator": {"node": "Person", "hyperedge": "meeting", "separator": ";"},
         "detected": {},
     }[form] | {"weight": pick(rng, "hours", None), "sparse": pick(rng, False, True)}
     tables = ["edges", "nodes", "memberships", "edge_data"]

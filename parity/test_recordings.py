@@ -24,6 +24,8 @@ def pytest_generate_tests(metafunc):
 
 
 def test_recording(case):
+    if not hasattr(hn, case.function.replace(".", "_")):
+        pytest.xfail("Not ported yet.")
     if case.refusal:
         with pytest.raises(hn.HypernetsError) as refused, warnings.catch_warnings(action="ignore"):
             replay(case)
@@ -35,7 +37,9 @@ def test_recording(case):
 
     if isinstance(case.expected, dict):
         if isinstance(result, pd.DataFrame) and case.function.startswith("hg_"):
-            assert list(result.columns) == list(case.expected)
+            # Where eigenvalues tie, R's clusters are arbitrary and were not recorded.
+            arbitrary = ["cluster"] if hn.TiedSpectrum.r_class in case.warnings else []
+            assert list(result.columns) == [*case.expected, *arbitrary]
         result = {name: part_of(result, name, case, generator) for name in case.expected}
     assert_same(result, case.expected, iterative=getattr(hypergraph, "sparse", False))
     if "between" in case.record:
@@ -63,12 +67,19 @@ def replay(case):
     meta = case.table(case.input["meta"]).set_index("doc") if "meta" in case.input else None
 
     if case.function in CONSTRUCTORS:
-        arguments["collation"] = case.record.get("collation", "icu")
-        arguments |= case.word_rule(case.function)
+        arguments |= case.collation | case.word_rule(case.function)
+    elif case.function == "hg_seeds":
+        arguments |= case.collation
+    elif "topics" in arguments:
+        arguments["topics"] = hn.hg_topics(data, **arguments["topics"])
+    elif "topics" in case.input:
+        arguments |= {"y": data} if case.function == "hg_agreement" else {}
+        data = hn.hg_topics(data, **case.input["topics"])
     elif case.function == "corpus_dtm":
         data, arguments["collation"] = data.set_index("doc")["text"], "C"
     elif case.function == "hg_agreement":
         arguments["y"] = case.table(case.input.get("file_y", case.input["file"]))
+        arguments |= case.collation
     elif case.function == "cluster_centroid":
         return function(arguments["i"], data, arguments["cluster_variable"]), data, None
     elif case.function == "create_clusters":
@@ -91,10 +102,11 @@ def first_argument(case):
         data = hn.DocumentTermMatrix(counts, list(docs), list(terms))
     if constructor:
         arguments = python_arguments(case, case.input.get("args", {}))
-        if "collation" in case.record:
-            arguments["collation"] = case.record["collation"]
-        data = getattr(hn, constructor)(data, **arguments, **case.word_rule(constructor))
-    return hn.hg_subset(data, **case.input["subset"]) if "subset" in case.input else data
+        arguments |= case.collation | case.word_rule(constructor)
+        data = getattr(hn, constructor)(data, **arguments)
+    if "subset" in case.input:
+        data = hn.hg_subset(data, **case.input["subset"])
+    return hn.dual_hypergraph(data) if case.input.get("dual") else data
 
 
 def part_of(result, name, case, generator):

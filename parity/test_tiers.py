@@ -9,7 +9,7 @@ import pytest
 
 from hypernets_py.r.rscript import reference_folder
 
-ONE_CASE = ("parity/test_witness.py", "-k", "laplacian_zhou_edge_weights")
+ONE_CASE = ("parity/test_witness.py", "-k", "order_cluster_one_start")
 
 
 @pytest.fixture
@@ -37,19 +37,19 @@ def test_a_missing_r_fails_unless_it_is_left_out(run_pytest, tmp_path):
     assert "Tier 3, live r_reference: left out by --without-r" in done.stdout
 
 
-def test_an_installed_hypernets_is_used_and_named(r, run_pytest, tmp_path):
+def test_an_installed_hypergraphs_is_used_and_named(r, run_pytest, tmp_path):
     # The package here is r_reference under the real one's name.
-    package, library = tmp_path / "hypernets", tmp_path / "library"
+    package, library = tmp_path / "hypergraphs", tmp_path / "library"
     (package / "R").mkdir(parents=True)
     library.mkdir()
-    for file in reference_folder().glob("hypernets*.R"):
+    for file in reference_folder().glob("hypergraphs*.R"):
         shutil.copy(file, package / "R")
     (package / "NAMESPACE").write_text('exportPattern(".")\nimport(Matrix)\n')
-    (package / "DESCRIPTION").write_text("Package: hypernets\nVersion: 0.0.1\nEncoding: UTF-8\n")
+    (package / "DESCRIPTION").write_text("Package: hypergraphs\nVersion: 0.0.1\nEncoding: UTF-8\n")
     code = "install.packages(package, library, NULL, INSTALL_opts = quick, type = 'source')"
     quick = ["--no-byte-compile", "--no-test-load", "--no-docs"]
     r.run(code, package=str(package), library=str(library), quick=quick)
 
     done = run_pytest(*ONE_CASE, R_LIBS=str(library))
-    assert "Tier 4, the real hypernets: 1 passed" in done.stdout
-    assert "hypernets 0.0.1" in done.stdout
+    assert "Tier 4, the real hypergraphs: 1 passed" in done.stdout
+    assert "hypergraphs 0.0.1" in done.stdout

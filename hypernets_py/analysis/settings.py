@@ -7,8 +7,8 @@ from .calls import Call
 # The arguments that stand for them, with words for each value. The usual one comes first.
 SETTINGS = {
     "collation": {
+        "C": "C collation (by code point)",
         "icu": "ICU's collation (as under an English locale)",
-        "C": "C collation (as under LC_COLLATE=C)",
     },
     "sample_kind": {
         "Rejection": "the Rejection sampler of R from 3.6 on",
@@ -23,7 +23,8 @@ SETTINGS = {
 
 def setting_of(call: Call, name: str) -> str | None:
     """The value of one of `SETTINGS` in force for a call, or None if nothing in it takes one."""
-    for link in call.chain:
+    # Each step sorts its names anew, so the last one's order is the one in force.
+    for link in call.chain[::-1] if name == "collation" else call.chain:
         if name in link.settings:
             own = getattr(link.arguments.get("seed"), name, next(iter(SETTINGS[name])))
             return str(link.settings[name] or own)

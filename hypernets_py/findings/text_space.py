@@ -15,8 +15,7 @@ from ..ports.base.coerce import as_text
 from ..ports.base.texts import Corpus, as_corpus
 from ..ports.hypergraphs.knn import knn_hypergraph
 from ..ports.hypergraphs.structure import Hypergraph
-from ..ports.hypergraphs.text import _rows_by_id as rows_by_id
-from ..ports.hypergraphs.text import text_hypergraph
+from ..ports.hypergraphs.text import rows_by_id, text_hypergraph
 from ..runtime.checks import Floats, Ints, numeric_matrix
 from .axes import leading_axes, weighted
 from .language import checked_language, function_words, guess_language

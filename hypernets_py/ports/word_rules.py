@@ -50,12 +50,12 @@ def cuts_as_r(made: Hypergraph | DocumentTermMatrix | Call) -> bool:
     elif given["construction"] == "sentence":
         split = functools.partial(_sentences, texts, given["lowercase"])
     else:
-        split = functools.partial(_documents, texts, given["lowercase"])
+        split = functools.partial(_documents, texts, given["lowercase"], given["separator"])
     return not texts or _are_same(split("unicode"), split("r"))
 
 
-def _documents(texts: list[str], lowercase: bool, rule: WordRule) -> Tokens:
-    return split_words(texts, lowercase, rule)[0]
+def _documents(texts: list[str], lowercase: bool, separator: str | None, rule: WordRule) -> Tokens:
+    return split_words(texts, lowercase, rule, separator)[0]
 
 
 def _sentences(texts: list[str], lowercase: bool, rule: WordRule) -> Tokens:

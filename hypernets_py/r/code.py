@@ -1,5 +1,6 @@
 """A `Call`, and the calls that made its data, as R code."""
 
+import dataclasses
 import inspect
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field
@@ -10,12 +11,14 @@ import pandas as pd
 
 from ..analysis.calls import Call, defaults, origin
 from ..analysis.declaration import Analysis, analysis_of, declaration
-from ..analysis.packages import RPackage
+from ..analysis.packages import RPackage, package_of
 from ..analysis.results import Packed, Result
 from ..analysis.settings import SETTINGS, setting_of
 from ..errors import BadInput
 from ..ports.base.coerce import as_text
 from ..ports.base.random import RRandom
+from ..ports.hypergraphs import PACKAGE as HYPERGRAPHS
+from ..ports.hypergraphs.releases import EARLIER, collation_of, packages_for, release_of
 from ..ports.hypergraphs.stop_words import stop_words_en
 from ..runtime.checks import as_list, numeric_matrix
 from .literals import r_call, r_literal, r_string
@@ -62,7 +65,7 @@ class RCode:
         """
         analysis = _with_r_twin(call.function)
         assert analysis.r is not None
-        self.packages += [] if analysis.package in self.packages else [analysis.package]
+        self._use(analysis.package)
         arguments = _not_default(call) | dict(analysis.r.arguments(call))
         parameters = inspect.signature(call.function).parameters
         spelled = []
@@ -83,6 +86,12 @@ class RCode:
                 spelled.append(f"{analysis.package.r_name(name)} = {self._value(name, value)}")
         text = r_call(analysis.package.r_name(analysis.name), spelled)
         return "\n  ".join(["{", seeding, *text.split("\n")]) + "\n}" if seeding else text
+
+    def _use(self, package: RPackage) -> None:
+        # `r_code` narrows a package's names to one release, and that still stands for it.
+        stand_ins = {known.stand_in for known in self.packages} - {None}
+        if package not in self.packages and package.stand_in not in stand_ins:
+            self.packages.append(package)
 
     def _data(self, call: Call, own: object, users: tuple[Call, ...]) -> str:
         """The variable that holds a call's data. `own` is what its declaration gives R instead."""
@@ -105,7 +114,7 @@ class RCode:
     def _value(self, name: str, value: Any) -> str:
         if callable(value):
             analysis = _with_r_twin(value, name)
-            self.packages += [] if analysis.package in self.packages else [analysis.package]
+            self._use(analysis.package)
             return analysis.package.r_name(analysis.name)
         if id(value) in self._named:
             return self._named[id(value)][1]
@@ -143,15 +152,18 @@ def r_code(call: Call, most_spelled: float = 20) -> RCode:
     Examples
     --------
     >>> import hypernets_py as hn
-    >>> hg = hn.text_hypergraph(hn.demo_corpus(), "text", stop_words=["the", 'a"'], collation="C")
+    >>> hg = hn.text_hypergraph(hn.demo_corpus(), "text", stop_words=["the", 'a"'])
     >>> print(r_code(Call(hn.hg_cluster, hg, {"k": 3, "seed": 1, "n_jobs": 2})))
-    icuSetCollate(locale = "ASCII")
+    icuSetCollate(locale = "root")
     RNGkind("Mersenne-Twister", "Inversion", "Rejection")
     hg <- text_hypergraph(data, column = "text", stop_words = c("the", "a\\""))
     result <- hg_cluster(hg, k = 3, seed = 1)
     """
     code = RCode(most_spelled, session_lines(call))
     code.steps["result"] = code.expression(call)
+    # The code is spelt for one release of the hypergraph package, so it must attach no other.
+    release = dataclasses.replace(HYPERGRAPHS, names=packages_for(call))
+    code.packages = [release if package is HYPERGRAPHS else package for package in code.packages]
     return code
 
 
@@ -170,11 +182,25 @@ def nearest_in_r(call: Call) -> tuple[Call, list[str]]:
 def session_lines(call: Call) -> list[str]:
     """The R code that sets the sort order and the sampler that `call` uses."""
     lines = []
-    if collation := setting_of(call, "collation") or getattr(call.data, "collation", None):
-        lines.append(f"icuSetCollate(locale = {r_string(_ICU_LOCALES.get(collation, collation))})")
+    if collation := collation_of(call):
+        locale = "root" if _sorts_without_locale(call) else _ICU_LOCALES.get(collation, collation)
+        lines.append(f"icuSetCollate(locale = {r_string(locale)})")
+        if uses_hypergraphs(call) and release_of(call) == EARLIER:
+            lines.append(f'options(r_reference.order = "locale") # As {EARLIER} sorts.')
     if sample_kind := setting_of(call, "sample_kind"):
         lines.append(f'RNGkind("Mersenne-Twister", "Inversion", {r_string(sample_kind)})')
     return lines
+
+
+def uses_hypergraphs(call: Call) -> bool:
+    """Whether a call, or one that made its data, is of the hypergraph package."""
+    return any(package_of(link.function.__module__) is HYPERGRAPHS for link in call.chain)
+
+
+def _sorts_without_locale(call: Call) -> bool:
+    """Whether "C" is the package's own order, so that what it leaves to the locale goes by ICU."""
+    is_asked = call.arguments.get("collation") == "C" != defaults(call.function).get("collation")
+    return uses_hypergraphs(call) and collation_of(call) == "C" and not is_asked
 
 
 def _with_r_twin(function: object, argument: str = "") -> Analysis:

@@ -12,6 +12,8 @@ from ..analysis.declaration import analysis_of
 from ..analysis.packages import RPackage
 from ..analysis.tables import WHOLE, Stage
 from ..errors import RNotFound
+from ..ports.hypergraphs import PACKAGE as HYPERGRAPHS
+from ..ports.hypergraphs.releases import release_of
 from ..readers.r_parser import parse
 from ..readers.r_results import plain
 from .code import RCode, r_code
@@ -115,5 +117,7 @@ def _run(program: Path, call: Call, job: bytes, n_stages: int, timeout: float) -
 
 def _package(call: Call, name: str, versions: dict[str, str]) -> str:
     if not name:
-        return f"r_reference (standing in for {analysis_of(call).package.stand_in})"
+        package = analysis_of(call).package
+        original = release_of(call) if package is HYPERGRAPHS else package.stand_in
+        return f"r_reference (standing in for {original})"
     return f"{name} {versions[name]}" if name in versions else name

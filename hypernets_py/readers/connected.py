@@ -15,7 +15,7 @@ from ..analysis.calls import Call
 from ..errors import BadInput, Disconnected, warn
 from ..ports.base.coerce import as_text
 from ..ports.hypergraphs.connectivity import component_labels
-from ..ports.hypergraphs.groups import group_hypergraph
+from ..ports.hypergraphs.groups import group_hypergraph, with_one_spelling
 from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
 from ..runtime.checks import Ints, as_list, as_pandas, listing
@@ -139,12 +139,15 @@ def with_set_aside(result: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.Dat
 
 
 def _first_call(table: pd.DataFrame, arguments: dict[str, Any]) -> Call:
-    roles = set(MEMBERSHIP_COLUMNS) & set(arguments)
-    if not roles and "separator" not in arguments:
+    arguments = with_one_spelling(arguments)
+    if not (roles := set(MEMBERSHIP_COLUMNS) & set(arguments)):
         table, columns = text_roles(table, arguments.pop("column", None), arguments.pop("id", None))
         return Call(text_hypergraph, table, columns | arguments)
     if roles not in ({"actor", "group"}, {"from_", "to"}):
-        raise BadInput("Memberships need `actor` and `group`, or else `from_` and `to`.")
+        raise BadInput(
+            "Memberships need `node` and `hyperedge` (or `actor` and `group`), or else "
+            "`from_` and `to`."
+        )
     if for_texts := sorted(set(arguments) - _MEMBERSHIP_ARGUMENTS):
         raise BadInput(f"`{for_texts[0]}` is for texts; leave it out for a table of memberships.")
     return Call(group_hypergraph, *membership_roles(table, **arguments))

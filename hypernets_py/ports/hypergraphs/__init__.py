@@ -1,9 +1,15 @@
-"""hypernets: building, clustering and resampling hypergraphs."""
+"""hypergraphs, once called hypernets: building, clustering and resampling hypergraphs."""
 
 from ...analysis.packages import RPackage
 
 _VIEW = """function(x) {
-  if (!is.list(x) || is.data.frame(x) || is.null(x[["incidence"]])) return(x)
+  if (!is.list(x) || is.data.frame(x)) return(x)
+  if (is.null(x[["incidence"]])) {
+    if (is.null(x[["n_words"]])) return(x)
+    tables <- c("topics", "shares", "words", "documents", "restarts")
+    tables <- sapply(tables, function(what) hg_get(x, what = what), simplify = FALSE)
+    return(c(list(n_documents = x$n_documents, n_words = x$n_words), tables))
+  }
   nodes <- rownames(x$incidence)
   hyperedges <- colnames(x$incidence)
   at <- unname(Matrix::which(x$incidence != 0, arr.ind = TRUE))
@@ -11,4 +17,4 @@ _VIEW = """function(x) {
   cells$weight <- as.numeric(x$incidence[at])
   list(nodes = nodes, hyperedges = hyperedges, memberships = cells, sparse = isS4(x$incidence))
 }"""
-PACKAGE = RPackage(("hypernets",), stand_in="hypernets", view=_VIEW)
+PACKAGE = RPackage(("hypergraphs", "hypernets"), stand_in="hypergraphs", view=_VIEW)

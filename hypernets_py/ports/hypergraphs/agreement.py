@@ -6,44 +6,51 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...analysis.declaration import Analysis, declare
+from ...analysis.declaration import Analysis, RCall, declare
 from ...analysis.tables import Columns
 from ...errors import BadInput, MissingLabels, warn
 from ...resampling.concordance import adjusted_rand, cross_table, mutual_information
 from ...runtime.checks import as_list, as_pandas, choice, column_of, listing, unique_names
 from ..base.coerce import as_text
-from ..base.collation import natural_order
+from ..base.collation import natural_order, sort_ranks
 from ..base.kinds import TABLE
 from ..base.labels import coded
+from .structure import Hypergraph, TableSource
+from .tables import hg_get
 
-_LABEL_COLUMNS = ("predicted", "cluster", "community", "label")
+_LABEL_COLUMNS = ("predicted", "cluster", "community", "topic", "block", "label")
 _METHODS = ("ari", "ami", "nmi")
+
+Labelling = pd.DataFrame | Hypergraph | TableSource
 
 
 def hg_agreement(
-    x: pd.DataFrame,
-    y: pd.DataFrame,
+    x: Labelling,
+    y: Labelling,
     what: str = "summary",
     method: str | Iterable[str] = "ari",
-    node: str | Iterable[str] = "node",
+    node: str | Iterable[str] | None = None,
     label: str | Iterable[str] | None = None,
     *,
-    collation: str = "icu",
+    collation: str | None = None,
 ) -> pd.DataFrame:
     """Compare two tables of labels on the nodes that they share.
 
     Parameters
     ----------
-    x, y : DataFrame
+    x, y : DataFrame, text hypergraph or topic model
+        The last two stand for their table of documents.
     what : {"summary", "table", "mapping"}
         The table to return; see below.
     method : one or more of {"ari", "ami", "nmi"}
         The adjusted Rand index, and adjusted or normalised mutual information.
     node, label : str or pair of str
-        The columns, in both tables or in each. `label` defaults to the first present of
-        ``predicted``, ``cluster``, ``community`` and ``label``. Labels are compared as text.
-    collation : str
-        How labels are sorted: "icu", "C" or a locale.
+        The columns, in both tables or in each. `node` defaults to ``node`` or ``doc``, and `label`
+        to the first of ``predicted, cluster, community, topic, block, label``. Labels are
+        compared as text.
+    collation : str, optional
+        One order for all labels: "C", "icu" or a locale. By default they go by code point, and
+        a tie in "mapping" by ICU, as in R.
 
     Returns
     -------
@@ -63,7 +70,7 @@ def hg_agreement(
     choice("what", what, ("summary", "table", "mapping"))
     methods = [choice("method", name, _METHODS) for name in as_list(method)]
     (x_codes, x_names), (y_codes, y_names) = (
-        coded(labels, collation, natural=False)
+        coded(labels, collation or "C", natural=False)
         for labels in _joined(x, y, _pair("node", node), _pair("label", label))
     )
     table = cross_table(x_codes, y_codes)
@@ -72,9 +79,14 @@ def hg_agreement(
         return pd.DataFrame(pairs)
 
     ranked = np.lexsort((-table.counts, table.x))
-    best = ranked[np.searchsorted(table.x, np.arange(len(x_names)))]
+    firsts = np.searchsorted(table.x, np.arange(len(x_names)))
+    best = ranked[firsts]
     overlap = table.counts[best]
     if what == "mapping":
+        leaders = np.flatnonzero(table.counts == overlap[table.x])
+        if collation is None and len(leaders) > len(best):
+            ranks = sort_ranks(y_names.tolist(), "icu")[table.y]
+            best = np.lexsort((ranks, -table.counts, table.x))[firsts]
         mapping = {
             "label_x": x_names,
             "n": table.x_sizes,
@@ -82,7 +94,7 @@ def hg_agreement(
             "overlap": overlap,
             "share": overlap / table.x_sizes,
         }
-        order = natural_order(x_names.tolist(), collation)
+        order = natural_order(x_names.tolist(), collation or "C")
         return pd.DataFrame({name: column[order] for name, column in mapping.items()})
 
     equal = table.counts[x_names[table.x] == y_names[table.y]].sum()
@@ -101,9 +113,15 @@ def _pair(argument: str, value: Any) -> list[Any]:
 
 
 def _nodes_and_labels(argument: str, table: Any, node: Any, label: Any) -> tuple[Any, pd.Series]:
-    table = as_pandas(table)
-    if not isinstance(table, pd.DataFrame):
-        raise BadInput(f"`{argument}` must be a DataFrame, such as hg_cluster returns.")
+    if isinstance(table, TableSource) or (isinstance(table, Hypergraph) and table.text):
+        table = hg_get(table, "documents")
+    if not isinstance(table := as_pandas(table), pd.DataFrame):
+        raise BadInput(
+            f"`{argument}` must be a DataFrame such as hg_cluster returns, a text hypergraph or "
+            "a topic model."
+        )
+    if node is None:
+        node = "doc" if "doc" in table.columns and "node" not in table.columns else "node"
     if label is None:
         label = next((name for name in _LABEL_COLUMNS if name in table.columns), None)
     if label is None:
@@ -123,11 +141,11 @@ def _joined(x: Any, y: Any, node: list[Any], label: list[Any]) -> tuple[pd.Serie
     x_nodes, left = _nodes_and_labels("x", x, node[0], label[0])
     y_nodes, right = _nodes_and_labels("y", y, node[1], label[1])
     codes, names = pd.factorize(pd.concat([x_nodes, y_nodes]))
-    x_codes, y_codes = codes[: len(x)], codes[len(x) :]
+    x_codes, y_codes = codes[: len(left)], codes[len(left) :]
     for argument, own_codes, own_nodes in (("x", x_codes, x_nodes), ("y", y_codes, y_nodes)):
         if np.bincount(own_codes).max(initial=0) > 1:
             unique_names(f"The nodes of `{argument}`", own_nodes)
-    shared = y_codes < len(x)  # The nodes of x come first, so its codes are its rows.
+    shared = y_codes < len(left)  # The nodes of x come first, so its codes are its rows.
     rows = y_codes[shared]
     left, right = left.iloc[rows], right[shared]
     labelled = left.notna().to_numpy() & right.notna().to_numpy()
@@ -140,4 +158,11 @@ def _joined(x: Any, y: Any, node: list[Any], label: list[Any]) -> tuple[pd.Serie
     return left[labelled], right[labelled]
 
 
-declare(Analysis(hg_agreement, TABLE, columns=Columns(keys=("label_x", "label_y"), incidental="n")))
+declare(
+    Analysis(
+        hg_agreement,
+        TABLE,
+        RCall(reads_metadata=True),
+        Columns(keys=("label_x", "label_y"), incidental="n"),
+    )
+)

@@ -13,12 +13,13 @@ from ...analysis.outcome import Outcome
 from ...analysis.tables import Columns, Stage, Tables, keyed
 from ...errors import BadInput
 from ...runtime.blas import single_threaded_blas
-from ...runtime.checks import Floats, Ints, choice, limit, number, whole
+from ...runtime.checks import Floats, Ints, choice, flag, limit, number, whole
 from ...runtime.threads import worker_count
 from ..base.random import Seed, as_generator
 from . import spectral
 from .kind import HYPERGRAPH
 from .laplacian import checked_similarity
+from .releases import EARLIER, release_of
 from .spectrum import smallest, smallest_values
 from .stages import PARTITIONS_CAUSE, spectral_cautions, spectral_columns, up_to_spectrum
 from .structure import Hypergraph, check_hypergraph
@@ -39,6 +40,8 @@ def hg_cluster(
     max_iter: int = 500,
     tol: float = 1e-6,
     *,
+    parallel: bool = False,
+    n_cores: int | None = None,
     sample_kind: str | None = None,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
@@ -62,6 +65,8 @@ def hg_cluster(
         k-means on the leading eigenvectors, or a symmetric non-negative factorisation.
     max_iter, tol
         SymNMF's step limit, and the relative change in its objective at which it stops.
+    parallel, n_cores
+        R's, accepted and ignored; see `n_jobs`.
     sample_kind : {"Rejection", "Rounding"}, optional
     n_jobs : int, optional
         Threads; all cores by default. The result is the same for any number.
@@ -89,6 +94,9 @@ def hg_cluster(
         and what == "membership"
     ):
         raise BadInput("`what` 'membership' needs `algorithm` 'symnmf'; or see hg_membership.")
+    flag("parallel", parallel)
+    if n_cores is not None:
+        whole("n_cores", n_cores)
     worker_count(n_jobs)
     similarity = checked_similarity(hg, type, edge_weights)
 
@@ -129,7 +137,7 @@ def spectral_clusters(
     spectrum = smallest(similarity, k)
     fit = spectral.partition(spectrum, starts, n_jobs)
     spectral.warn_if_arbitrary({k: fit}, [])
-    spectral.warn_if_repetitive(spectral.count_repeats(similarity), len(fit.labels))
+    spectral.warn_if_repetitive(spectral.count_repeats(spectrum), len(fit.labels))
     return fit.labels, spectral.embedding(spectrum, k)
 
 
@@ -179,9 +187,10 @@ def _stages(call: Call) -> Iterator[Stage]:
 
 
 def _dense_for_symnmf(call: Call) -> tuple[Call, list[str]]:
-    if call.settings["algorithm"] != "symnmf" or not call.data.sparse:
+    is_refused = call.settings["algorithm"] == "symnmf" and release_of(call) == EARLIER
+    if not (is_refused and call.data.sparse):
         return call, []
-    note = "R's SymNMF refuses sparse storage, so the hypergraph is built with sparse = FALSE."
+    note = f"The SymNMF of {EARLIER} refuses sparse storage, so it is given sparse = FALSE."
     return call.rebuilt(sparse=False), [note]
 
 

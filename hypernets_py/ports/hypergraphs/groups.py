@@ -10,8 +10,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, declare
-from ...errors import BadInput, warn
+from ...analysis.declaration import Analysis, RCall, declare
+from ...errors import BadInput, DroppedRows, warn
 from ...runtime.checks import (
     Floats,
     Ints,
@@ -22,20 +22,24 @@ from ...runtime.checks import (
     listing,
     unique_names,
 )
+from ..base.arguments import refuse_unported
 from ..base.coerce import as_text
 from ..base.collation import check_collation, sorted_names
 from ..base.kinds import TABLE
 from .kind import HYPERGRAPH_COLUMNS
+from .releases import CURRENT, release_of
 from .structure import Hypergraph, with_own_columns
 
 _ALIASES = {
     "from_": "from source sender tail ego actor1 node1 sourceid fromid i",
     "to": "to target receiver head alter actor2 node2 targetid toid j",
-    "actor": "actor person member student participant user id name",
-    "group": "group event context room class meeting venue team channel",
+    "actor": "actor person member student participant user id name node",
+    "group": "group event context room class meeting venue team channel hyperedge",
 }
 _TRIMMED = " \t\r\n"
 _EDGE_LIST, _MEMBERSHIPS = ("from_", "to"), ("actor", "group")
+NEW_SPELLING = {"actor": "node", "group": "hyperedge"}
+_FOR_FREQUENT_SETS = ("top", "min_share", "min_size", "states", "threshold")
 
 
 def group_hypergraph(
@@ -49,9 +53,12 @@ def group_hypergraph(
     from_: str | None = None,
     to: str | None = None,
     *,
-    collation: str = "icu",
+    node: str | None = None,
+    hyperedge: str | None = None,
+    collation: str = "C",
+    **unported: Any,
 ) -> Hypergraph:
-    """Make each group a hyperedge over its actors, or each row of an edge list one over its ends.
+    """Make each group a hyperedge over its members, or each row of an edge list one over its ends.
 
     Columns that are not named are looked for under their usual names, such as ``person`` and
     ``meeting``, or ``source`` and ``target``. Memberships without an actor, group or weight are
@@ -62,8 +69,10 @@ def group_hypergraph(
     Parameters
     ----------
     data : DataFrame
-    actor, group : str, optional
+    node, hyperedge : str, optional
         The columns of a membership table.
+    actor, group : str, optional
+        The same two, as hypernets calls them.
     weight : str, optional
         A column of weights, which are summed over repeated memberships. By default cells are 1.
     nodes : collection of str, optional
@@ -71,11 +80,11 @@ def group_hypergraph(
     sparse : bool
         R's storage flag.
     separator : str, optional
-        Split each `actor` cell at this text.
+        Split each cell of members at this text.
     from_, to : str, optional
         The columns of an edge list. Row i becomes hyperedge ``e<i>``.
     collation : str
-        R's sort order: "icu", "C" or a locale.
+        The order of names: "C" (by code point), or hypernets' "icu" or a locale.
 
     Returns
     -------
@@ -88,11 +97,20 @@ def group_hypergraph(
     ['ore', 'rye', 'tin']
     """
     data = as_pandas(data)
-    nodes = None if nodes is None else _clean_nodes(as_list(nodes))
-    arguments = {name: value for name, value in locals().items() if name != "data"}
     if not isinstance(data, pd.DataFrame):
         raise BadInput(f"`data` must be a DataFrame, not {type(data).__name__}.")
-    check_collation(collation)
+    _refuse_frequent_sets(data, actor, group, node, hyperedge, unported)
+    nodes = None if nodes is None else _clean_nodes(as_list(nodes))
+    columns = {"actor": actor, "group": group, "node": node, "hyperedge": hyperedge}
+    arguments = with_one_spelling(columns) | {
+        "weight": weight,
+        "nodes": nodes,
+        "sparse": sparse,
+        "separator": separator,
+        "from_": from_,
+        "to": to,
+        "collation": check_collation(collation),
+    }
     roles = _roles(data, {role: arguments[role] for role in _ALIASES})
     data = with_clean_names(data, roles, separator)
     rows, actors, groups = _memberships(data, roles, separator)
@@ -105,44 +123,71 @@ def group_hypergraph(
     if not cells.any():
         raise BadInput("No row has an actor, a group and a weight above 0; check the columns.")
 
-    node, node_names = _ranked(actor_codes[complete], actors, nodes, collation)
+    member, node_names = _ranked(actor_codes[complete], actors, nodes, collation)
     lost = np.flatnonzero(np.bincount(actor_codes[complete], minlength=len(actors)) == 0)
     if dropped.size:
         message = f"Left out what lacks a name or a weight, in row {listing(dropped + 1)}."
         if nodes is None and lost.size:
             message += f" These members have no other row: {listing(as_text(actors[lost]), 20)}."
-        warn(message)
+        warn(message, DroppedRows)
     edge, edge_names = _ranked(group_codes[complete], groups, None, collation)
-    incidence = csr_array((cells, (node, edge)), shape=(len(node_names), len(edge_names)))
+    incidence = csr_array((cells, (member, edge)), shape=(len(node_names), len(edge_names)))
     if weight is None:
         incidence.data[:] = 1.0
     used = np.flatnonzero(np.bincount(edge, cells))
     if len(used) < len(edge_names):
         incidence, edge_names = incidence[:, used], [edge_names[i] for i in used.tolist()]
-    example = np.empty(edge.max() + 1, np.int64)  # One row of each hyperedge.
-    example[edge] = rows
-    constant = [
-        place
-        for place, (name, column) in enumerate(data.items())
-        if name not in roles.values() and _same_values(column, rows, example[edge])
-    ]
+    taken = [*roles.values(), *([weight] if "from_" in roles else [])]
+    constant = _constant_columns(data.loc[:, ~data.columns.isin(taken)], rows, edge)
     return Hypergraph(
         incidence,
         node_names,
         edge_names,
         flag("sparse", sparse),
         collation,
-        edge_data=with_own_columns(
-            {"edge": edge_names}, data.take(constant, axis=1).take(example[used])
-        ),
+        edge_data=with_own_columns({"edge": edge_names}, constant.take(used), "{}_1"),
         recipe=Call(group_hypergraph, data.copy(), arguments),
     )
 
 
-def with_clean_names(data: pd.DataFrame, roles: dict[str, Any], separator: Any) -> pd.DataFrame:
-    """`data` with one spelling of each name in the columns `roles`, and no empty name."""
+def with_one_spelling(arguments: dict[str, Any]) -> dict[str, Any]:
+    """`arguments` with any `node` and `hyperedge` under the names `actor` and `group`."""
+    spelled = {k: v for k, v in arguments.items() if k not in NEW_SPELLING.values()}
+    for old, new in NEW_SPELLING.items():
+        if arguments.get(new) is not None:
+            if arguments.get(old) is not None:
+                raise BadInput(f"`{old}` is the earlier name of `{new}`; give only `{new}`.")
+            spelled[old] = arguments[new]
+    return spelled
+
+
+def _refuse_frequent_sets(
+    data: pd.DataFrame, actor: Any, group: Any, node: Any, hyperedge: Any, unported: dict[str, Any]
+) -> None:
+    """In hypergraphs, `group` no longer names the hyperedges, but asks for frequent sets."""
+    asked = [name for name in _FOR_FREQUENT_SETS if name in unported]
+    if group is not None and actor is None:
+        others = [name for name in _usual_columns(data, "group") if name != group]
+        if node is not None or hyperedge is not None or others:
+            asked.append("group")
+    if asked:
+        raise BadInput(
+            f"In R, `{'`, `'.join(asked)}` counts frequent sets, which is not ported. Name the "
+            "columns with `node` and `hyperedge`, and leave it out."
+        )
+    refuse_unported("group_hypergraph", unported)
+
+
+def check_separator(separator: Any) -> str | None:
+    """Return `separator` if it is None, or a text that is not empty."""
     if separator is not None and (not isinstance(separator, str) or not separator):
         raise BadInput(f"`separator` must be a text such as ';', not {separator!r}.")
+    return separator
+
+
+def with_clean_names(data: pd.DataFrame, roles: dict[str, Any], separator: Any) -> pd.DataFrame:
+    """`data` with one spelling of each name in the columns `roles`, and no empty name."""
+    check_separator(separator)
     for role, name in roles.items():
         column = column_of(data, name, role)
         if column.dtype.kind != "O":
@@ -181,19 +226,23 @@ def _clean(name: Any) -> Any:
 def _roles(data: pd.DataFrame, given: dict[str, Any]) -> dict[str, Any]:
     """The two columns that define the hyperedges, by role."""
     named = {role: name for role, name in given.items() if name is not None}
-    plain = {re.sub(r"[\W_]", "", str(name).lower()): name for name in reversed(data.columns)}
     for pair in (_EDGE_LIST, _MEMBERSHIPS):
         found = dict(named)
         for role in set(pair) - set(named):
-            usual = [plain[alias] for alias in _ALIASES[role].split() if alias in plain]
+            usual = _usual_columns(data, role)
             if free := [name for name in usual if name not in named.values()]:
                 found[role] = free[0]
         if set(found) == set(pair):
             return found
     raise BadInput(
-        "Name either `actor` and `group`, or `from_` and `to`. "
+        "Name either `node` and `hyperedge`, or `from_` and `to`. "
         f"The columns are {listing(data.columns, 12)}."
     )
+
+
+def _usual_columns(data: pd.DataFrame, role: str) -> list[Any]:
+    plain = {re.sub(r"[\W_]", "", str(name).lower()): name for name in reversed(data.columns)}
+    return [plain[alias] for alias in _ALIASES[role].split() if alias in plain]
 
 
 def _memberships(
@@ -245,17 +294,35 @@ def _ranked(codes: Ints, values: Any, every: Any, collation: str) -> tuple[Ints,
     return places[codes], names
 
 
-def _same_values(column: pd.Series, rows: Ints, others: Ints) -> bool:
-    # Cells of an object column may be lists, which cannot be hashed.
-    codes = pd.factorize(column.astype(str) if column.dtype == object else column)[0]
-    return np.array_equal(codes[rows], codes[others])
+def _constant_columns(table: pd.DataFrame, rows: Ints, edge: Ints) -> pd.DataFrame:
+    """A row per hyperedge, of the columns that have at most one value in each, gaps aside."""
+    any_row = np.empty(edge.max() + 1, np.int64)
+    any_row[edge] = rows
+    constant = [pd.DataFrame(index=range(len(any_row)))]
+    for _, column in table.items():
+        # Cells of an object column may be lists, which cannot be hashed.
+        codes = pd.factorize(column.astype(str) if column.dtype == object else column)[0]
+        is_filled, example = column.notna().to_numpy()[rows], any_row.copy()
+        example[edge[is_filled]] = rows[is_filled]
+        if np.array_equal(codes[rows[is_filled]], codes[example[edge[is_filled]]]):
+            constant.append(column.take(example).reset_index(drop=True).to_frame())
+    return pd.concat(constant, axis=1)
+
+
+def _r_arguments(call: Call) -> dict[str, Any]:
+    """The two columns of memberships, as the call's release spells them."""
+    given = with_one_spelling(dict(call.arguments))
+    is_current = release_of(call) == CURRENT
+    spelled = {new if is_current else old: given.get(old) for old, new in NEW_SPELLING.items()}
+    return dict.fromkeys([*NEW_SPELLING, *NEW_SPELLING.values()]) | spelled
 
 
 declare(
     Analysis(
         group_hypergraph,
         TABLE,
-        columns=HYPERGRAPH_COLUMNS,
-        column_arguments=("actor", "group", "from_", "to"),
+        RCall(_r_arguments),
+        HYPERGRAPH_COLUMNS,
+        column_arguments=("actor", "group", "node", "hyperedge", "from_", "to"),
     )
 )

@@ -10,6 +10,7 @@ from ...analysis.tables import Columns
 from ...runtime.checks import Ints
 from ..base.collation import sorted_names
 from ..base.kinds import with_noise
+from .alternatives import alternatives
 from .structure import Hypergraph, check_hypergraph
 
 # Of a function that returns a hypergraph.
@@ -79,4 +80,6 @@ def _in_sorted_order(names: pd.Index, collation: str) -> pd.Index:
     return pd.Index([f"{place:0{width}} {name}" for place, name in enumerate(names, 1)])
 
 
-HYPERGRAPH = DataKind("hg", "hypergraph", Hypergraph, _buildable_in_r, _shuffled, _noisy)
+HYPERGRAPH = DataKind(
+    "hg", "hypergraph", Hypergraph, _buildable_in_r, _shuffled, _noisy, alternatives=alternatives
+)

@@ -25,7 +25,7 @@ _BATCH_CELLS = 4_000_000
 
 
 def knn_hypergraph(
-    embeddings: Any, k: int, weight: str = "cosine", *, collation: str = "icu"
+    embeddings: Any, k: int, weight: str = "cosine", *, collation: str = "C"
 ) -> Hypergraph:
     """Make each row a hyperedge of itself and its `k` most cosine-similar rows.
 
@@ -39,7 +39,7 @@ def knn_hypergraph(
         Ties go to the name that sorts first.
     weight : {"cosine", "binary"}
     collation : str
-        R's sort order: "icu", "C" or a locale.
+        The order of names: "C" (by code point), or hypernets' "icu" or a locale.
 
     Returns
     -------

@@ -7,21 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...errors import ArbitraryResult, warn
+from ...errors import ArbitraryResult, NotConverged, TiedSpectrum, warn
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import kernel
 from ...runtime.memory import require_memory
-from ..base.kmeans import warn_unfinished
-from ..base.kmeans.best import best_fit
+from ..base.kmeans.finished import LLOYD_ITERATIONS, finished_fit
+from ..base.kmeans.hartigan_wong import OUT_OF_ITERATIONS
 from ..base.random import RRandom
 from .connectivity import is_connected
 from .spectrum import Spectrum, smallest
-from .transition import Similarity, similarity
-from .walk_operator import times
+from .transition import similarity
 
 ITER_MAX = 100
+# Two copies of a node, drawn as centres, would leave a cluster empty. In R rounding parts them;
+# here a fixed jitter does.
 _JITTER = 1e-13
 _MANY_REPEATS = 0.1
+_SAME_PLACE = 1e-10  # Above the eigenvectors' error, and far below the gaps between real rows.
 
 
 class Partition(NamedTuple):
@@ -53,11 +55,20 @@ def seeded_starts(
 def partition(spectrum: Spectrum, starts: Ints, n_jobs: int | None = 1) -> Partition:
     """Run k-means on the embedding, from each row of `starts`."""
     k = starts.shape[1]
-    # Two copies of a node, drawn as centres, would leave a cluster empty. In R rounding parts
-    # them; here a fixed jitter does.
     points = _unit_rows(spectrum.vectors, _JITTER, np.empty((len(spectrum.vectors), k)))
-    fit = best_fit(points, points[starts], ITER_MAX, n_jobs=n_jobs)
-    return Partition(by_first_appearance(fit.labels, k)[0], spectrum.is_tied(k), fit.faults)
+    labels, faults = _best_labels(points, starts, n_jobs)
+    return Partition(labels, spectrum.is_tied(k), faults)
+
+
+def kmeans_labels(points: Floats, starts: Ints, n_jobs: int | None = 1) -> tuple[Ints, Ints]:
+    """The k-means of `partition` on any points: labels by first appearance, and R's faults."""
+    noise = np.random.default_rng(0).uniform(-1, 1, points.shape)
+    return _best_labels(np.ascontiguousarray(points * (1 + _JITTER * noise)), starts, n_jobs)
+
+
+def _best_labels(points: Floats, starts: Ints, n_jobs: int | None) -> tuple[Ints, Ints]:
+    fit = finished_fit(points, points[starts], ITER_MAX, n_jobs)
+    return by_first_appearance(fit.labels, starts.shape[1])[0], fit.faults
 
 
 def partitions(
@@ -87,35 +98,50 @@ def warn_if_arbitrary(
     full: Mapping[int, Partition], subsamples: list[Mapping[int, Partition]]
 ) -> None:
     """Give the warnings of a whole call, each once."""
-    for k, fit in full.items():
-        if fit.tied:
-            warn(
-                f"Eigenvalues {k} and {k + 1} tie, so the partition into {k} clusters is "
-                "arbitrary and may differ from R's. Choose another `k`.",
-                ArbitraryResult,
-            )
+    ties = [
+        f"Eigenvalues {k} and {k + 1} tie, so the partition into {k} clusters is arbitrary and "
+        "may differ from R's. Choose another `k`."
+        for k, fit in full.items()
+        if fit.tied
+    ]
     if n_tied := sum(any(fit.tied for fit in fits.values()) for fits in subsamples):
-        warn(
+        ties.append(
             f"Eigenvalues k and k + 1 tie in {n_tied} of {len(subsamples)} subsamples, so their "
-            "partitions are arbitrary and their scores may differ from R's.",
-            ArbitraryResult,
+            "partitions are arbitrary and their scores may differ from R's."
         )
+    if ties:
+        warn(" ".join(ties), TiedSpectrum)
     faults = [fit.faults for fits in (full, *subsamples) for fit in fits.values()]
-    warn_unfinished(np.concatenate(faults), ITER_MAX)
+    warn_if_unfinished(np.concatenate(faults))
 
 
-def count_repeats(similarity: Similarity) -> int:
-    """How many nodes the Laplacian cannot tell from an earlier one."""
-    n = len(similarity.pi)
-    return n - len(np.unique(times(similarity.walk, np.random.default_rng(0).random(n))))
+def warn_if_unfinished(faults: Ints) -> None:
+    """Say how many starts not even Lloyd's algorithm could finish."""
+    if count := np.count_nonzero(faults == OUT_OF_ITERATIONS):
+        warn(
+            f"{count} of {faults.size} k-means starts stopped early, and {LLOYD_ITERATIONS:,} "
+            "iterations of Lloyd's algorithm did not finish them. As in R, they still compete.",
+            NotConverged,
+        )
+
+
+def count_repeats(spectrum: Spectrum) -> int:
+    """How many nodes lie where another does in the embedding.
+
+    Copies do, and so do near-copies, such as retweets that differ only in a word of their own.
+    """
+    points = embedding(spectrum, spectrum.vectors.shape[1])
+    points = points[np.argsort(points @ np.random.default_rng(0).random(points.shape[1]))]
+    return int(np.count_nonzero(np.abs(np.diff(points, axis=0)).max(axis=1) < _SAME_PLACE))
 
 
 def warn_if_repetitive(repeats: int, n: int) -> None:
     """Warn when starts will often draw two copies of a node."""
     if repeats >= _MANY_REPEATS * n:
         warn(
-            f"{repeats:,} of {n:,} nodes repeat another. With so many, R's partition can hang on "
-            "rounding and may differ from this one. Consider dropping the repeats.",
+            f"{repeats:,} of {n:,} nodes repeat another, or so nearly that the embedding cannot "
+            "tell them apart. With so many, R's partition can hang on rounding and may differ "
+            "from this one. Consider dropping the repeats.",
             ArbitraryResult,
         )
 

@@ -11,7 +11,7 @@ from .krylov import Krylov
 from .transition import Similarity
 from .walk_operator import Walk, dense, times
 
-TIE = 1e-9  # Eigenvalues this close count as equal.
+TIE = 2.0**-26  # Eigenvalues this close count as equal, as in R.
 _RESIDUAL = 1e-12
 _VALUE_RESIDUAL = 1e-8  # An eigenvalue is off by the square of this, over its gap.
 _MISS_CHANCE = 1e-5
@@ -30,7 +30,7 @@ class Spectrum(NamedTuple):
         """Whether eigenvalues `k` and `k` + 1 are equal, which makes k clusters arbitrary."""
         if k == len(self.values):
             return self.last_is_tied
-        return bool(self.values[k] - self.values[k - 1] < TIE)
+        return bool(self.values[k] - self.values[k - 1] < TIE * max(1, self.values[k - 1]))
 
 
 class _TooSlow(Exception):

@@ -12,7 +12,7 @@ from ...analysis.calls import Call, defaults
 from ...analysis.declaration import Analysis, Command, RCall, declare, result_stage
 from ...analysis.outcome import Outcome
 from ...analysis.tables import Columns, Stage, Tables, keyed
-from ...errors import BadInput
+from ...errors import BadInput, warn
 from ...resampling.concordance import adjusted_rand, cross_table
 from ...resampling.progress import progress_bar
 from ...resampling.verdicts import LINES, best_k, jaccard_figures
@@ -24,6 +24,7 @@ from . import spectral
 from .cluster import check_k, hg_cluster
 from .connectivity import require_connected
 from .kind import HYPERGRAPH
+from .knn import knn_hypergraph
 from .laplacian import EdgeWeights, checked_edge_weights, checked_similarity
 from .spectrum import smallest
 from .stages import PARTITIONS_CAUSE, spectral_cautions, spectral_columns, up_to_spectrum
@@ -128,7 +129,18 @@ def hg_stability(
         progress=progress,
     )
     study.warn()
+    _warn_if_neighbours_flatter(hg)
     return study.table(what)
+
+
+def _warn_if_neighbours_flatter(hg: Hypergraph) -> None:
+    is_knn = hg.text is not None and hg.text.construction == "knn"
+    links = [] if hg.recipe is None else hg.recipe.chain
+    if is_knn or any(link.function is knn_hypergraph for link in links):
+        warn(
+            "These scores are R's, and they flatter: the neighbours were found on all the rows, "
+            "so each subsample inherits the answer. find_clusters finds them anew in each."
+        )
 
 
 def checked_study(
@@ -195,7 +207,7 @@ def _compare_starts(
     pairs = list(zip(fits[: len(ks)], fits[len(ks) :], strict=True))
     both = [a._replace(faults=np.append(a.faults, b.faults)) for a, b in pairs]
     spectral.warn_if_arbitrary(dict(zip(ks, both, strict=True)), [])
-    spectral.warn_if_repetitive(spectral.count_repeats(similarity), len(similarity.pi))
+    spectral.warn_if_repetitive(spectral.count_repeats(spectrum), len(similarity.pi))
     return pd.DataFrame(
         {
             "k": ks,
@@ -214,6 +226,7 @@ def study_of(call: Call) -> Study:
         shared = {name: call.settings[name] for name in defaults(checked_study)}
         _studies[call] = checked_study(call.data, call.settings["k"], **shared)
         _studies[call].warn()
+        _warn_if_neighbours_flatter(call.data)
     return _studies[call]
 
 

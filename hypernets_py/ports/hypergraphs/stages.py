@@ -56,7 +56,8 @@ def spectral_cautions(fit: Call, ks: Sequence[int]) -> Iterator[str]:
     hg, settings = fit.data, fit.settings
     similarity = checked_similarity(hg, settings["type"], settings.get("edge_weights"))
     with single_threaded_blas():
-        gaps = np.diff(smallest(similarity, max(ks), and_next=True).values)
+        spectrum = smallest(similarity, max(ks), and_next=True)
+    gaps = np.diff(spectrum.values)
     for k in ks:
         if gaps[k - 1] < NEAR_TIE:
             yield (
@@ -64,7 +65,7 @@ def spectral_cautions(fit: Call, ks: Sequence[int]) -> Iterator[str]:
                 f"leaves the partition into {k} clusters to rounding."
             )
     noun = "documents" if hg.text is not None and hg.text.node_kind == "doc" else "nodes"
-    yield from repeats(count_repeats(similarity), len(hg.nodes), noun)
+    yield from repeats(count_repeats(spectrum), len(hg.nodes), noun)
 
 
 def _construction(hg: Hypergraph, any_fit: Call) -> Iterator[Stage]:
@@ -84,8 +85,8 @@ def _construction(hg: Hypergraph, any_fit: Call) -> Iterator[Stage]:
         "node order",
         {"nodes": pd.DataFrame(index=hg.nodes.rename("node"))},
         {"nodes": any_fit},
-        "R sorts the names differently: it was built without ICU or with another version, or its "
-        "locale overrides ICU. Try `collation`. The order decides which nodes a seed draws.",
+        "R sorts the names differently. hypergraphs sorts by code point, and hypernets by a locale "
+        "that depends on how R was built. Try `collation`: the order decides what a seed draws.",
     )
     cells = Call(hg_get, hg, {"what": "memberships" if hg.text is None else "weights"})
     yield Stage(

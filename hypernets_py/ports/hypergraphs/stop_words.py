@@ -1,14 +1,15 @@
-"""Stop lists: the English one of hypernets, and those of other languages."""
+"""Stop lists: the English ones of hypergraphs, and those of other languages."""
 
-from typing import Any
+from typing import Any, Literal
 
 from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput, warn
-from ...runtime.checks import as_list
+from ...runtime.checks import as_list, choice
 from ..base.coerce import as_text
 from ..base.languages import iso_stop_words, language_code
-from ..base.letters import WordRule
+from ..base.letters import WordRule, to_lower
 from ..base.scripts import normal_form
+from ..temis.snowball import english_stop_words
 
 _WORDS = """
 a about all also among an and any are as at be because been being between both but by can could
@@ -18,15 +19,21 @@ when where which while who will with would
 """
 
 
-def stop_words_en() -> list[str]:
-    """Return the 71 English function words that hypernets offers as a stop list.
+def stop_words_en(type: Literal["minimal", "snowball"] = "minimal") -> list[str]:
+    """Return a sorted list of English function words.
+
+    Parameters
+    ----------
+    type : {"minimal", "snowball"}
+        The 71 words of hypergraphs, or the Snowball project's 174.
 
     Examples
     --------
     >>> stop_words_en()[:3]
     ['a', 'about', 'all']
     """
-    return _WORDS.split()
+    is_minimal = choice("type", type, ("minimal", "snowball")) == "minimal"
+    return _WORDS.split() if is_minimal else sorted(english_stop_words())
 
 
 def stop_words(language: str) -> list[str]:
@@ -53,7 +60,7 @@ def stop_words(language: str) -> list[str]:
     return stop_words_en() if language_code(language) == "en" else iso_stop_words(language)
 
 
-def as_stop_words(given: Any, rule: WordRule) -> list[str] | None:
+def as_stop_words(given: Any, rule: WordRule, lowercase: bool = False) -> list[str] | None:
     """Check a `stop_words` argument and return its words, spelt as `rule` spells a text's."""
     if given is None:
         return None
@@ -67,7 +74,7 @@ def as_stop_words(given: Any, rule: WordRule) -> list[str] | None:
             f"`stop_words` {given!r} is read as that one word. Pass stop_words({given!r}) for "
             f"the language's list, or [{given!r}] for the word."
         )
-    words = [word for word in as_text(as_list(given)) if word]
+    words = [to_lower(word) if lowercase else word for word in as_text(as_list(given)) if word]
     return words if rule == "r" else list(map(normal_form, words))
 
 

@@ -1,5 +1,6 @@
 """The hypergraph object."""
 
+import abc
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -15,6 +16,14 @@ from ..base.coerce import as_text
 from ..base.collation import check_collation
 
 LARGEST_WEIGHT = 1e100  # Sums of squares of larger ones could overflow.
+
+
+class TableSource(abc.ABC):
+    """A fitted model whose tables `hg_get` serves. `hg_agreement` reads its "documents"."""
+
+    @abc.abstractmethod
+    def table(self, what: str | None, **options: Any) -> pd.DataFrame:
+        """The table called `what`, or the main one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +56,13 @@ class Hypergraph(Result):
         R's storage flag. Here it only sets how many eigenvalues `hg_cluster` lists. By default,
         whether `incidence` is sparse.
     collation : str
-        How functions of this hypergraph sort names: "icu", "C" or a locale.
+        How functions of this hypergraph sort names: "C", "icu" or a locale.
+
+    Attributes
+    ----------
+    n_nodes, n_hyperedges : int
+    dropped : frozenset of str
+        The documents that had no word, and what `hg_subset` removed.
 
     Examples
     --------
@@ -59,10 +74,11 @@ class Hypergraph(Result):
     nodes: Any = None
     hyperedges: Any = None
     sparse: Any = None
-    collation: str = "icu"
+    collation: str = "C"
     _: KW_ONLY
     text: TextLayer | None = None
     edge_data: pd.DataFrame | None = None
+    dropped: frozenset[str] = frozenset()
     recipe: Call | None = None  # The call that built it, so that R can be given the same one.
 
     def __post_init__(self) -> None:
@@ -83,6 +99,14 @@ class Hypergraph(Result):
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def n_hyperedges(self) -> int:
+        return len(self.hyperedges)
 
     def as_r(self) -> dict[str, Any]:
         cells = self.incidence.tocsc().tocoo()
@@ -134,14 +158,13 @@ def as_incidence(given: Any, copy: bool = True) -> csr_array:
     return matrix
 
 
-def with_own_columns(own: dict[str, Any], metadata: pd.DataFrame) -> pd.DataFrame:
-    """Put generated columns before a user's. A second ``doc`` becomes ``doc.1``, as in R."""
+def with_own_columns(own: dict[str, Any], metadata: pd.DataFrame, renamed: str) -> pd.DataFrame:
+    """Put generated columns before a user's. One whose name is taken follows the form `renamed`."""
     columns = dict(own)
     for name, column in metadata.items():
-        label, number = name, 0
-        while label in columns or (number and label in metadata.columns):
-            number += 1
-            label = f"{name}.{number}"
+        label = name
+        while label in columns or (label != name and label in metadata.columns):
+            label = renamed.format(label)
         columns[label] = column.array
     return pd.DataFrame(columns)
 

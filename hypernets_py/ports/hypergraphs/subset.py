@@ -1,7 +1,7 @@
 """Keep part of a hypergraph."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,16 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, declare
+from ...analysis.declaration import Analysis, RCall, declare
 from ...errors import BadInput
-from ...runtime.checks import Bools, as_list, choice, flag, wholes
+from ...runtime.checks import Bools, as_list, choice, column_of, flag, listing, wholes
 from ..base.arguments import refuse_unported
 from ..base.coerce import as_text
 from .connectivity import component_labels
 from .kind import HYPERGRAPH, HYPERGRAPH_COLUMNS
 from .node_arguments import places_of
 from .structure import Hypergraph, TextLayer, check_hypergraph
+from .tables import hg_get
 
 
 def hg_subset(
@@ -27,6 +28,8 @@ def hg_subset(
     size: int | Iterable[int] | None = None,
     component: str = "all",
     drop_isolated: bool = True,
+    *,
+    where: Mapping[str, Any] | None = None,
     **unported: Any,
 ) -> Hypergraph:
     """Keep the hyperedges that pass every filter given.
@@ -48,6 +51,9 @@ def hg_subset(
         After the other filters, "largest" keeps the connected component with the most nodes.
     drop_isolated : bool
         Without `nodes`, whether to drop the nodes that are left in no hyperedge.
+    where : mapping, optional
+        For columns of ``edge_data``, one or more values. A hyperedge must match in every column.
+        A command spells it ``year=2020,year=2021,site=north``.
 
     Returns
     -------
@@ -67,9 +73,12 @@ def hg_subset(
         "size": None if size is None else wholes("size", size),
         "component": choice("component", component, ("all", "largest")),
         "drop_isolated": flag("drop_isolated", drop_isolated),
+        "where": None if where is None else _checked_where(where),
     }
-    if edges is None and nodes is None and size is None and component == "all":
-        raise BadInput("Say what to keep: give `edges`, `nodes`, `size` or `component` 'largest'.")
+    if all(given is None for given in (edges, nodes, size, where)) and component == "all":
+        raise BadInput(
+            "Say what to keep: give `edges`, `nodes`, `where`, `size` or `component` 'largest'."
+        )
     rows, columns = _selection(hg, **arguments)
     incidence = _cut(hg.incidence, rows, columns)
     node_names, edge_names = hg.nodes[rows], hg.hyperedges[columns]
@@ -82,18 +91,58 @@ def hg_subset(
         hg.collation,
         text=text,
         edge_data=None if hg.edge_data is None else _rows_named(hg.edge_data, "edge", edge_names),
+        dropped=hg.dropped.union(hg.nodes[~rows].tolist(), _lost_documents(hg.text, text)),
         recipe=Call(hg_subset, hg, arguments, source=hg.recipe),
     )
 
 
+def _checked_where(where: Any) -> dict[str, list[Any]]:
+    if isinstance(where, str | list) and all("=" in str(term) for term in as_list(where)):
+        terms = [term.partition("=") for term in as_list(where)]  # As a command spells them.
+        where = {name: [v for other, _, v in terms if other == name] for name, _, _ in terms}
+    if not isinstance(where, Mapping) or not where:
+        raise BadInput("`where` must give columns their values, as in {'year': [2020, 2021]}.")
+    return {name: as_list(values) for name, values in where.items()}
+
+
+def _matching(hg: Hypergraph, where: dict[str, list[Any]]) -> Bools:
+    """Which hyperedges have one of the values in every column. Values are compared as text."""
+    table, matches = hg_get(hg, "edge_data"), np.ones(len(hg.hyperedges), bool)
+    for name, values in where.items():
+        cells = pd.Index(as_text(column_of(table, name, "where")), dtype=object)
+        known, wanted = cells.dropna().unique(), as_text(values)
+        if absent := [value for value in wanted if value not in known]:
+            raise BadInput(
+                f"`where` asks for {listing(absent)} in {name!r}, but no hyperedge has that. "
+                f"The values are {listing(known, 12)}."
+            )
+        matches &= cells.isin(wanted)
+    return matches
+
+
+def _lost_documents(before: TextLayer | None, after: TextLayer | None) -> list[str]:
+    if before is None or after is None:
+        return []
+    ids = before.documents["doc"]
+    return ids[~ids.isin(after.documents["doc"])].tolist()
+
+
 def _selection(
-    hg: Hypergraph, edges: Any, nodes: Any, size: Any, component: Any, drop_isolated: Any
+    hg: Hypergraph,
+    edges: Any,
+    nodes: Any,
+    size: Any,
+    component: Any,
+    drop_isolated: Any,
+    where: Any,
 ) -> tuple[Bools, Bools]:
     """Which nodes and which hyperedges stay."""
     incidence = hg.incidence
     rows, columns = np.ones(len(hg.nodes), bool), np.ones(len(hg.hyperedges), bool)
     if edges is not None:
         columns = _marks(places_of("edges", edges, hg.hyperedges, "hyperedge"), len(columns))
+    if where is not None:
+        columns &= _matching(hg, where)
     if size is not None:
         columns &= np.isin(np.bincount(incidence.indices, minlength=len(columns)), size)
     if nodes is not None:
@@ -106,8 +155,8 @@ def _selection(
         columns &= rows @ incidence > 0
     if not (rows.any() and columns.any()):
         raise BadInput(
-            "No hyperedge passes every filter; relax `edges`, `nodes` or `size`. A hyperedge is "
-            "kept only if all its members are in `nodes`."
+            "No hyperedge passes every filter; relax `edges`, `nodes`, `where` or `size`. A "
+            "hyperedge is kept only if all its members are in `nodes`."
         )
     return rows, columns
 
@@ -164,4 +213,9 @@ def _recounted(text: TextLayer, counts: csr_array, docs: pd.Index, words: pd.Ind
     return dataclasses.replace(text, documents=documents, vocabulary=vocabulary)
 
 
-declare(Analysis(hg_subset, HYPERGRAPH, columns=HYPERGRAPH_COLUMNS))
+def _r_arguments(call: Call) -> dict[str, Any]:
+    where = call.arguments.get("where")
+    return {} if where is None else {"where": _checked_where(where)}
+
+
+declare(Analysis(hg_subset, HYPERGRAPH, RCall(_r_arguments), HYPERGRAPH_COLUMNS))

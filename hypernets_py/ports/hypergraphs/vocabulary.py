@@ -1,21 +1,27 @@
 """From texts to the words that a text hypergraph keeps."""
 
 import functools
+import itertools
 import re
+import string
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from ...errors import EmptyCorpus, log
 from ...runtime.checks import Ints
 from ..base.collation import sort_order
 from ..base.letters import WordRule, is_letter, table_of, to_lower
-from ..base.scripts import FULL_STOPS, INVISIBLES, words_in
+from ..base.scripts import FULL_STOPS, INVISIBLES, normal_form, words_in
 from ..base.tokens import FULL_STOP, JOINER, Tokens, recut, tokenise
 
 _COVERAGE_SLACK = 2.0**-26
 _OUTER_APOSTROPHES = re.compile(r"(?<![^ ])'+|(?<!')'++(?![^ ])")
+# R's whitespace under a UTF-8 locale, and the no-break space.
+_SPACES = re.compile("[ \t-\r\xa0\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000]+")
+_AROUND_TERMS = string.punctuation + " –—‘“”«»"
 
 
 class WordFilter(NamedTuple):
@@ -48,7 +54,7 @@ def _character_kinds(rule: WordRule) -> NDArray[np.uint8]:
 
 
 def split_words(
-    texts: list[str], lowercase: bool, tokens: WordRule = "unicode"
+    texts: list[str], lowercase: bool, tokens: WordRule = "unicode", separator: str | None = None
 ) -> tuple[Tokens, Ints]:
     """The words of each text, and the positions of those that follow a full stop."""
 
@@ -61,11 +67,26 @@ def split_words(
             for words in words_in(runs, lowercase)
         ]
 
+    if separator is not None:
+        parts = [normalise(text).split(separator) for text in texts]
+        return _terms(parts, tokens), np.empty(0, np.int64)
     runs, openers = tokenise(texts, _character_kinds(tokens), normalise)
     if tokens == "r":
         return runs, openers
     words, moved = recut(runs, cut)
     return words, openers if moved is None else moved[openers]
+
+
+def _terms(parts: list[list[str]], rule: WordRule) -> Tokens:
+    """Each text's parts as tokens, with single spaces and no punctuation at their ends."""
+    codes, spellings = pd.factorize(np.array(list(itertools.chain(*parts)), dtype=object))
+    if rule == "unicode":
+        spellings = list(map(normal_form, spellings))
+    terms = [_SPACES.sub(" ", part).strip(_AROUND_TERMS) or None for part in spellings]
+    places, words = pd.factorize(np.array(terms, dtype=object))
+    codes = places[codes]
+    offsets = np.append(0, np.cumsum(codes >= 0))[np.cumsum([0, *map(len, parts)])]
+    return Tokens(words=words.tolist(), codes=codes[codes >= 0].astype(np.int32), offsets=offsets)
 
 
 def choose_words(words: list[str], counts: Ints, rules: WordFilter, collation: str) -> Vocabulary:

@@ -5,19 +5,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....analysis.declaration import Analysis, declare
+from ....analysis.calls import Call
+from ....analysis.declaration import Analysis, RCall, declare
 from ....analysis.outcome import partition_outcome
 from ....analysis.tables import Columns
 from ....errors import ArbitraryResult, BadInput, NotConverged, warn
 from ....runtime.blas import single_threaded_blas
-from ....runtime.checks import Floats, choice, listing, number
+from ....runtime.checks import Floats, Ints, choice, listing, number
 from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
+from ...base.collation import sort_order
+from ...base.random import RRandom, Seed, as_generator
 from ..kind import HYPERGRAPH
 from ..laplacian import checked_similarity
-from ..structure import Hypergraph
+from ..structure import Hypergraph, check_hypergraph
 from ..walk_operator import Walk, times_columns
-from .labels import as_topics
+from .labels import Topics, as_topics, labelled_places
 
 _RESIDUAL = 1e-15
 _FAINT = 1e-5  # Of the largest score. Scores above it have about ten correct digits.
@@ -31,6 +34,10 @@ def hg_classify(
     type: str = "zhou",
     normalization: str = "none",
     edge_weights: Any = None,
+    holdout: float | None = None,
+    seed: Seed = 1,
+    *,
+    sample_kind: str | None = None,
     **unported: Any,
 ) -> pd.DataFrame:
     """Predict a class for every node from the labels of a few.
@@ -39,7 +46,7 @@ def hg_classify(
     ----------
     hg : Hypergraph
         It must be connected.
-    labels : DataFrame, dict or Series
+    labels : DataFrame, dict, Series or str
         As `clusters` in `hg_keywords`, with at least two classes; or the result of `hg_seeds`.
     xi : float
         Between 0 and 1. The larger it is, the further labels spread.
@@ -48,13 +55,19 @@ def hg_classify(
     normalization : {"none", "class_mass"}
         "class_mass" scales each class's scores to sum to 1, so that the class with the most
         labels does not take every node.
+    holdout : float, optional
+        Hide this share of each class, and see whether it is predicted from the rest.
+    seed : int or RRandom
+        For `holdout`.
+    sample_kind : {"Rejection", "Rounding"}, optional
 
     Returns
     -------
     pandas.DataFrame
         ``node, label, predicted, score, margin``. ``label`` is the given one, or missing, and
         ``margin`` is the lead over the next class. Other verbs read ``label`` from this table;
-        drop that column to have them read ``predicted``.
+        drop that column to have them read ``predicted``. `holdout` adds ``split`` ("train",
+        "test" or "unlabelled") and, for the test nodes, ``correct``.
 
     Examples
     --------
@@ -63,7 +76,8 @@ def hg_classify(
     ['ore', 'ore', 'rye', 'rye']
     """
     refuse_unported("hg_classify", unported)
-    classes = as_topics(hg, labels, "labels", natural=False)
+    places, given = labelled_places(check_hypergraph(hg), labels, "labels", hg.nodes)
+    classes = as_topics(hg, pd.Series(given, hg.nodes[places]), "labels", natural=False)
     xi, k = number("xi", xi, 0, 1, "()"), len(classes.names)
     choice("normalization", normalization, ("none", "class_mass"))
     if k < 2:
@@ -74,9 +88,14 @@ def hg_classify(
             'hg_get(hg, "vocabulary")["idf"].'
         )
     require_memory(100 * len(hg.nodes) * k, f"Spreading {k:,} classes", "Use fewer classes.")
+    known, is_hidden = classes.indicator.T.toarray(order="C"), np.zeros(len(hg.nodes), bool)
+    if holdout is not None:
+        share, generator = number("holdout", holdout, 0, 1, "()"), as_generator(seed, sample_kind)
+        is_hidden[_held_out(classes, pd.unique(places), share, generator, hg.collation)] = True
+        known[is_hidden] = 0
     walk = checked_similarity(hg, type, edge_weights).walk
     with single_threaded_blas():
-        scores = spread_labels(walk, classes.indicator.T.toarray(order="C"), xi)
+        scores = spread_labels(walk, known, xi)
     if normalization == "class_mass":
         scores /= scores.sum(axis=0)
 
@@ -88,7 +107,7 @@ def hg_classify(
             "another. Add `labels` near these nodes, or raise `xi`.",
             ArbitraryResult,
         )
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "node": hg.nodes,
             "label": classes.names.take(classes.codes, fill_value=np.nan),
@@ -97,6 +116,24 @@ def hg_classify(
             "margin": best - runner_up,
         }
     )
+    if holdout is not None:
+        table["split"] = np.select([is_hidden, classes.codes >= 0], ["test", "train"], "unlabelled")
+        is_correct = leads.argmax(axis=1) == classes.codes
+        table["correct"] = pd.arrays.BooleanArray(is_correct, mask=~is_hidden)
+    return table
+
+
+def _held_out(
+    classes: Topics, places: Ints, share: float, generator: RRandom, collation: str
+) -> list[int]:
+    """The nodes to hide, of those at `places`. A class loses at least one, and keeps one."""
+    hidden = []
+    # R takes the classes in its locale's order, even where it sorts names by code point.
+    for code in sort_order(classes.names.tolist(), "icu" if collation == "C" else collation):
+        members = places[classes.codes[places] == code]
+        if count := min(max(round(share * len(members)), 1), len(members) - 1):
+            hidden += members[generator.draw(len(members), count)].tolist()
+    return hidden
 
 
 def spread_labels(walk: Walk, labelled: Floats, xi: float) -> Floats:
@@ -141,11 +178,20 @@ def _conjugate_gradients(walk: Walk, targets: Floats, xi: float) -> Floats:
     return solution
 
 
+def _r_arguments(call: Call) -> dict[str, Any]:
+    if call.settings["holdout"] is None:
+        return {"seed": None}
+    if isinstance(call.settings["seed"], RRandom):
+        raise BadInput("R's hg_classify seeds its own draw; give `seed` as a number.")
+    return {}
+
+
 declare(
     Analysis(
         hg_classify,
         HYPERGRAPH,
-        columns=Columns(keys=("node",)),
+        RCall(_r_arguments),
+        Columns(keys=("node",)),
         outcome=lambda call: partition_outcome(call.result["predicted"], call.data.nodes),
     )
 )

@@ -15,6 +15,7 @@ from ...base.letters import check_word_rule
 from ...base.texts import as_corpus
 from ..stop_words import as_stop_words
 from . import cleaning_rules as rules
+from .boilerplate import drop_boilerplate
 
 
 def clean_text(
@@ -32,6 +33,7 @@ def clean_text(
     min_chars: int = 0,
     min_content: float = 0,
     *,
+    boilerplate: bool = False,
     tokens: str = "unicode",
     **unported: Any,
 ) -> Any:
@@ -48,7 +50,7 @@ def clean_text(
     html : bool
         Drop tags, and decode common entities and numeric references.
     encoding : bool
-        Repair common UTF-8 that was read as Windows-1252, and make quotes and dashes plain.
+        Repair UTF-8 that was read as Windows-1252, and make quotes and dashes plain.
     citations : bool
         Drop the likes of ``[2, 7-9]``, list markers such as ``b)``, and ``4.1.2``.
     urls : bool
@@ -67,6 +69,8 @@ def clean_text(
         Drop shorter words.
     min_content : float
         Empty a text if letters are under this share of its visible characters.
+    boilerplate : bool
+        Drop publishers' names and phrases, such as "Elsevier B.V." and "open access".
     tokens : {"unicode", "r"}
         What a letter and a word are, as in `text_hypergraph`.
 
@@ -91,6 +95,7 @@ def clean_text(
         (flag("encoding", encoding), rules.repair_encoding),
         (flag("urls", urls), rules.drop_addresses),
         (flag("copyright", copyright), partial(rules.drop_copyright, longest_notice)),
+        (flag("boilerplate", boilerplate), drop_boilerplate),
         (flag("citations", citations), rules.drop_citations),
         *((True, _remover(pattern)) for pattern in patterns),
         (min_content > 0, partial(rules.require_content, min_content, rule)),

@@ -19,6 +19,7 @@ from ...base.letters import (
     to_lower,
 )
 from ...base.scripts import INVISIBLES, normal_form, words_in
+from .garbled import repaired
 
 Step = Callable[[str], str]
 
@@ -47,21 +48,8 @@ _PLAIN_FORMS = {
     **dict.fromkeys("\xa0\u202f", " "),
     **dict.fromkeys("\u200b\ufeff", ""),
 }
-
-
-def _misread(character: str) -> str:
-    """UTF-8 read as Windows-1252, where an unassigned byte stands for itself."""
-    return "".join(
-        bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in character.encode()
-    )
-
-
-_REPAIRS = {_misread(character): character for character in "‘’“”–—…é\xa0"} | {
-    _misread("\ufffd"): ""
-}
-
 _TAG = re.compile(r"<[A-Za-z/!][^>]*+>")
-_REFERENCE = re.compile(r"&#(?:0*+([0-9]{1,7})|[xX]0*+([0-9A-Fa-f]{1,6}));")
+_REFERENCE = re.compile(r"&#(?:([0-9]++)|[xX]([0-9A-Fa-f]++));")
 _ADDRESS = re.compile(r"(?ai)\b(?:https?://|www\.|doi:?\s*+10\.\d{1,9}/|10\.\d{4,9}/)\S*+")
 _NOTICE = re.compile(
     r"""(?aix) (?:\bcopyright\s*+)? (?:\(c\)\s*+)? ©
@@ -95,7 +83,7 @@ def strip_html(text: str) -> str:
 
 
 def repair_encoding(text: str) -> str:
-    return text if text.isascii() else _replaced(_replaced(text, _REPAIRS), _PLAIN_FORMS)
+    return text if text.isascii() else _replaced(repaired(text), _PLAIN_FORMS)
 
 
 def drop_addresses(text: str) -> str:
@@ -191,9 +179,10 @@ def _single_spaced(text: str) -> str:
 
 
 def _referenced(reference: re.Match[str]) -> str:
-    code = int(reference[1]) if reference[1] else int(reference[2], 16)
-    is_character = code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF
-    return chr(code) if is_character else reference[0]
+    digits = (reference[1] or reference[2]).lstrip("0")[:8]  # Eight are past any character.
+    code = int(digits or "0", 10 if reference[1] else 16)
+    is_character = 0 < code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF
+    return chr(code) if is_character else "\ufffd"
 
 
 def _unless_in_word(rule: WordRule, number: re.Match[str]) -> str:

@@ -17,7 +17,7 @@ from .labels import first_column
 
 
 def hg_seeds(
-    embedding: pd.DataFrame, n: float = 5, *, collation: str = "icu", **unported: Any
+    embedding: pd.DataFrame, n: float = 5, *, collation: str | None = None, **unported: Any
 ) -> pd.Series:
     """Take each cluster's nodes with the largest stationary probability, as labels.
 
@@ -27,8 +27,9 @@ def hg_seeds(
         With columns ``node``, ``cluster`` and ``pi``: ``hg_cluster(..., what="embedding")``.
     n : int or math.inf
         The most nodes per cluster. Ties go by node name.
-    collation : str
-        How names are sorted: "icu", "C" or a locale.
+    collation : str, optional
+        One order for all names: "C", "icu" or a locale. By default nodes go by code point and
+        clusters by ICU, as in R.
 
     Returns
     -------
@@ -53,7 +54,7 @@ def hg_seeds(
     nodes, labels, pi = (
         first_column(embedding, (name,), "embedding") for name in ("node", "cluster", "pi")
     )
-    codes, names = coded(labels, collation, natural=False)
+    codes, names = coded(labels, collation or "icu", natural=False)
     nodes, pi, codes = nodes[codes >= 0], pi[codes >= 0].infer_objects(), codes[codes >= 0]
     if names.empty or pi.dtype.kind not in "iuf" or pi.hasnans or nodes.hasnans:
         raise BadInput(
@@ -65,7 +66,10 @@ def hg_seeds(
     index, values = pd.Index(texts, name="node"), pi.to_numpy(float)
     groups = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
     rows = np.concatenate(
-        [group[descending(values[group], index[group], collation, n_seeds)] for group in groups]
+        [
+            group[descending(values[group], index[group], collation or "C", n_seeds)]
+            for group in groups
+        ]
     )
     return pd.Series(names[codes[rows]], index[rows], name="cluster")
 

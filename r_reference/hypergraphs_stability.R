@@ -29,7 +29,16 @@ hg_stability <- function(hg, k, type = c("zhou", "random_walk"), resample = c("s
                          seeds = c(1, 99), nstart = 25) {
   type <- match.arg(type)
   what <- match.arg(what)
-  for_each_k <- function(rows) do.call(rbind, lapply(k, rows))
+  for_each_k <- function(rows) {
+    tie <- NULL
+    note_tie <- function(warning) {
+      tie <<- warning
+      invokeRestart("muffleWarning")
+    }
+    parts <- withCallingHandlers(lapply(k, rows), hypergraphs_tied_spectrum = note_tie)
+    if (!is.null(tie)) warning(tie)
+    do.call(rbind, parts)
+  }
   fit <- function(hg, k, with_seed = seed) {
     hg_cluster(hg, k, type, seed = with_seed, nstart = nstart)
   }
@@ -49,9 +58,10 @@ hg_stability <- function(hg, k, type = c("zhou", "random_walk"), resample = c("s
   if (fraction <= 0 || fraction >= 1) refuse("`fraction` must be between 0 and 1.")
   if (n_boot < 1 || n_boot != round(n_boot)) refuse("`n_boot` is a whole number from 1.")
   if (m <= max(k)) refuse("A subsample must have more than `k` nodes.")
-  set.seed(seed)
+  use_seed(seed)
   draws <- lapply(seq_len(n_boot), function(run) {
-    hypergraph_of(hg$incidence[sample(n, m), , drop = FALSE])
+    rows <- hg$incidence[sample(n, m), , drop = FALSE]
+    hypergraph_of(rows[, Matrix::colSums(rows) > 0, drop = FALSE])
   })
   draws <- Filter(is_connected, draws)
 
@@ -69,7 +79,7 @@ hg_stability <- function(hg, k, type = c("zhou", "random_walk"), resample = c("s
   })
   if (length(draws) < n_boot) {
     failed <- sprintf("%d subsamples were disconnected.", n_boot - length(draws))
-    caution(failed, "hypernets_hypergraph_disconnected")
+    caution(failed, "hypergraphs_hypergraph_disconnected")
   }
   result
 }
@@ -109,35 +119,37 @@ expected_information <- function(counts) {
 
 natural_sort <- function(labels) {
   numbers <- suppressWarnings(as.numeric(gsub("[^0-9.]", "", labels)))
-  if (anyNA(numbers) || anyDuplicated(numbers)) sort(labels) else labels[order(numbers)]
+  if (anyNA(numbers) || anyDuplicated(numbers)) sort_names(labels) else labels[order(numbers)]
 }
 
 read_labels <- function(table, node, label) {
-  if (is.null(label)) {
-    label <- intersect(c("predicted", "cluster", "community", "label"), names(table))[1]
-  }
+  if (!is.data.frame(table)) table <- hg_get(table, "documents")
+  if (is.null(node)) node <- intersect(c("node", "doc"), names(table))[1]
+  usual <- c("predicted", "cluster", "community", "topic", "block", "label")
+  if (is.null(label)) label <- intersect(usual, names(table))[1]
   if (!all(c(node, label) %in% names(table))) refuse("No such column.")
   if (anyDuplicated(table[[node]])) refuse("A node is listed twice.")
   data.frame(node = as.character(table[[node]]), label = as.character(table[[label]]))
 }
 
 hg_agreement <- function(x, y, what = c("summary", "table", "mapping"), method = "ari",
-                         node = "node", label = NULL) {
+                         node = NULL, label = NULL) {
   what <- match.arg(what)
   pairs <- merge(
     read_labels(x, node[1], label[1]), read_labels(y, rev(node)[1], rev(label)[1]),
     by = "node", suffixes = c("_x", "_y")
   )
-  if (anyNA(pairs)) caution("Nodes without a label were left out.", "hypernets_missing_labels")
+  if (anyNA(pairs)) caution("Nodes without a label were left out.", "hypergraphs_missing_labels")
   pairs <- stats::na.omit(pairs)
   if (nrow(pairs) == 0) refuse("The tables share no labelled node.")
   counts <- table(label_x = pairs$label_x, label_y = pairs$label_y)
 
   if (what == "table") {
     rows <- as.data.frame(t(counts), responseName = "n", stringsAsFactors = FALSE)
+    rows <- rows[order(name_rank(rows$label_x), name_rank(rows$label_y)), ]
     return(data.frame(rows[rows$n > 0, c("label_x", "label_y", "n")], row.names = NULL))
   }
-  overlap <- apply(counts, 1, max)
+  overlap <- apply(counts, 1, max) # Among tied columns, the first by the locale wins below.
   if (what == "mapping") {
     rows <- data.frame(
       label_x = rownames(counts), n = rowSums(counts),

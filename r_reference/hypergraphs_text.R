@@ -1,6 +1,25 @@
 # Hypergraphs from texts.
 
-stop_words_en <- function() {
+# The Snowball project's English stop list (snowballstem.org, BSD licence).
+snowball_words <- function() {
+  scan(what = "", quiet = TRUE, quote = "", text = "
+    a about above after again against all am an and any are aren't as at be because been before
+    being below between both but by can't cannot could couldn't did didn't do does doesn't doing
+    don't down during each few for from further had hadn't has hasn't have haven't having he he'd
+    he'll he's her here here's hers herself him himself his how how's i i'd i'll i'm i've if in
+    into is isn't it it's its itself let's me more most mustn't my myself no nor not of off on
+    once only or other ought our ours ourselves out over own same shan't she she'd she'll she's
+    should shouldn't so some such than that that's the their theirs them themselves then there
+    there's these they they'd they'll they're they've this those through to too under until up
+    very was wasn't we we'd we'll we're we've were weren't what what's when when's where where's
+    which while who who's whom why why's with won't would wouldn't you you'd you'll you're you've
+    your yours yourself yourselves")
+}
+
+stop_words_en <- function(type = c("minimal", "snowball")) {
+  if (match.arg(type) == "snowball") {
+    return(snowball_words())
+  }
   scan(what = "", quiet = TRUE, text = "
     a about all also among an and any are as at be because been being between both but by can
     could during each for from had has have here how in into is it its may more most no not of on
@@ -9,10 +28,18 @@ stop_words_en <- function() {
 }
 
 # A list with the words of each text.
-tokenise <- function(texts, lowercase) {
+tokenise <- function(texts, lowercase, separator = NULL) {
   if (lowercase) texts <- tolower(texts)
-  runs <- strsplit(gsub("\u2019", "'", texts, fixed = TRUE), "[^[:alpha:]']+")
-  lapply(runs, function(words) {
+  texts <- gsub("\u2019", "'", texts, fixed = TRUE)
+  if (!is.null(separator)) {
+    around <- "[ -/:-@[-`{-~\u2013\u2014\u2018\u201c\u201d\u00ab\u00bb]+"
+    return(lapply(strsplit(texts, separator, fixed = TRUE), function(parts) {
+      parts <- gsub("[[:space:]\u00a0]+", " ", parts)
+      parts <- gsub(paste0("^", around, "|", around, "$"), "", parts, perl = TRUE)
+      parts[nzchar(parts)]
+    }))
+  }
+  lapply(strsplit(texts, "[^[:alpha:]']+"), function(words) {
     words <- gsub("^'+|'+$", "", words)
     words[nzchar(words)]
   })
@@ -22,7 +49,7 @@ tokenise <- function(texts, lowercase) {
 tally <- function(values, levels) tabulate(match(values, levels), length(levels))
 
 choose_vocabulary <- function(tokens, min_count, max_words, coverage) {
-  words <- sort(unique(tokens))
+  words <- sort_names(unique(tokens))
   counts <- tally(tokens, words)
   ranked <- order(-counts) # Ties stay in collation order.
   covered <- cumsum(counts[ranked]) / sum(counts) >= coverage - sqrt(.Machine$double.eps)
@@ -38,18 +65,17 @@ choose_vocabulary <- function(tokens, min_count, max_words, coverage) {
 count_words <- function(groups) {
   group <- rep(names(groups), lengths(groups))
   word <- unlist(groups, use.names = FALSE)
-  pair <- paste(word, group) # A word has no space in it.
+  pair <- paste(match(word, word), group)
   first <- !duplicated(pair)
   rows <- data.frame(group = group[first], word = word[first], count = tally(pair, pair[first]))
-  place <- function(names) match(names, sort(unique(names)))
-  data.frame(rows[order(place(rows$group), place(rows$word)), ], row.names = NULL)
+  data.frame(rows[order(name_rank(rows$group), name_rank(rows$word)), ], row.names = NULL)
 }
 
 # The distinct words of each window of one document.
 windows_of <- function(tokens, window, window_mode) {
   n <- length(tokens)
   starts <- if (window_mode == "sliding") 1:max(1, n - window + 1) else seq(1, n, by = window)
-  lapply(starts, function(start) sort(unique(tokens[start:min(n, start + window - 1)])))
+  lapply(starts, function(start) sort_names(unique(tokens[start:min(n, start + window - 1)])))
 }
 
 read_documents <- function(x, column, id) {
@@ -68,16 +94,33 @@ read_documents <- function(x, column, id) {
   list(ids = ids, texts = ifelse(is.na(texts), "", as.character(texts)), meta = meta)
 }
 
+# `node_kind` is "doc" or "word". `dropped` are the names that labels may still mention.
+as_text_hypergraph <- function(hg, construction, node_kind, dropped = NULL) {
+  hg$construction <- construction
+  hg$node_kind <- node_kind
+  hg$dropped <- dropped
+  if (identical(node_kind, "doc")) hg$idf <- hg$tables$vocabulary$idf
+  hg
+}
+
+# Generated columns, and then the user's.
+document_table <- function(own, meta) {
+  clashes <- names(meta) %in% names(own)
+  if (any(clashes)) caution("A column was renamed.", "hypergraphs_renamed_column")
+  names(meta)[clashes] <- paste0("input_", names(meta)[clashes])
+  data.frame(own, meta, row.names = NULL, check.names = FALSE)
+}
+
 text_knn_hypergraph <- function(documents, k, embeddings) {
-  if (is.null(embeddings)) refuse("Give `embeddings`.", "hypernets_missing_embeddings")
+  if (is.null(embeddings)) refuse("Give `embeddings`.", "hypergraphs_missing_embeddings")
   if (!all(documents$ids %in% rownames(embeddings))) refuse("A document has no embedding.")
   hg <- knn_hypergraph(embeddings[documents$ids, , drop = FALSE], k)
   hg$tables <- list(
     weights = stats::setNames(memberships(hg), c("doc", "edge", "weight")),
-    documents = data.frame(doc = documents$ids, documents$meta, check.names = FALSE),
+    documents = document_table(list(doc = documents$ids), documents$meta),
     vocabulary = data.frame(word = character(), count = integer(), doc_freq = integer())
   )
-  hg
+  as_text_hypergraph(hg, "knn", "doc")
 }
 
 text_hypergraph <- function(x, column = NULL, id = NULL,
@@ -86,36 +129,42 @@ text_hypergraph <- function(x, column = NULL, id = NULL,
                             stop_words = NULL, min_count = 1, max_words = Inf, coverage = 1,
                             min_chars = 1, lowercase = TRUE, window = 3,
                             window_mode = c("sliding", "tumbling"), k = 10, embeddings = NULL,
-                            model = NULL, sparse = NULL) {
+                            model = NULL, sparse = NULL, separator = NULL) {
   construction <- match.arg(construction)
   nodes <- match.arg(nodes)
   weight <- match.arg(weight)
   window_mode <- match.arg(window_mode)
-  stopifnot(coverage > 0, coverage <= 1, min_count >= 1, max_words >= 1, window >= 2)
+  if (coverage <= 0 || coverage > 1 || min(min_count, max_words, min_chars) < 1 || window < 2) {
+    refuse("A filter or `window` is out of range.")
+  }
+  if (!is.null(separator) && construction != "bag") refuse("`separator` needs a bag.")
   if (weight == "tfidf" && construction != "bag") refuse("tfidf needs the bag construction.")
   documents <- read_documents(x, column, id)
   if (construction == "knn") {
+    if (!is.null(stop_words) || max(min_count, min_chars) > 1 || max_words < Inf || coverage < 1) {
+      refuse("Neighbourhoods have no words to filter.")
+    }
     return(text_knn_hypergraph(documents, k, embeddings))
   }
 
-  tokens <- lapply(tokenise(documents$texts, lowercase), function(words) {
+  if (lowercase) stop_words <- tolower(stop_words)
+  tokens <- lapply(tokenise(documents$texts, lowercase, separator), function(words) {
     words[!words %in% stop_words & nchar(words) >= min_chars]
   })
-  if (all(lengths(tokens) == 0)) refuse("No word is left.", "hypernets_empty_corpus")
+  if (all(lengths(tokens) == 0)) refuse("No word is left.", "hypergraphs_empty_corpus")
   words <- choose_vocabulary(unlist(tokens), min_count, max_words, coverage)
-  if (length(words) == 0) refuse("No word is left.", "hypernets_empty_corpus")
+  if (length(words) == 0) refuse("No word is left.", "hypergraphs_empty_corpus")
   in_vocabulary <- function(groups) lapply(groups, function(group) group[group %in% words])
   tokens <- stats::setNames(in_vocabulary(tokens), documents$ids)
   kept <- lengths(tokens) > 0
-  if (!all(kept)) caution("Documents with no word were dropped.", "hypernets_dropped_documents")
+  if (!all(kept)) caution("Documents with no word were dropped.", "hypergraphs_dropped_documents")
   tokens <- tokens[kept]
 
   bag <- count_words(tokens)
   tables <- list(
-    documents = data.frame(
-      doc = names(tokens), n_tokens = lengths(tokens), n_types = lengths(lapply(tokens, unique)),
-      documents$meta[kept, , drop = FALSE],
-      row.names = NULL, check.names = FALSE
+    documents = document_table(
+      list(doc = names(tokens), n_tokens = lengths(tokens), n_types = lengths(lapply(tokens, unique))),
+      documents$meta[kept, , drop = FALSE]
     ),
     vocabulary = data.frame(
       word = words, count = tally(unlist(tokens), words), doc_freq = tally(bag$word, words)
@@ -153,6 +202,6 @@ text_hypergraph <- function(x, column = NULL, id = NULL,
 
   if (is.null(sparse)) sparse <- as.numeric(sum(kept)) * length(words) >= 1e6
   hg <- new_hypergraph(cells, sparse, tables = tables)
-  if (nodes == "doc") hg$idf <- tables$vocabulary$idf
-  hg
+  node_kind <- if (construction == "bag") nodes else "word"
+  as_text_hypergraph(hg, construction, node_kind, documents$ids[!kept])
 }

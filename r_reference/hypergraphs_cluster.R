@@ -21,8 +21,8 @@ resolve_edge_weights <- function(hg, type, edge_weights) {
   if (is.null(edge_weights) && type == "random_walk") {
     cells <- memberships(hg)
     spread <- function(values) sqrt(mean((values - mean(values))^2))
-    edge <- match(cells$hyperedge, colnames(hg$incidence))
-    return(1 + as.vector(tapply(cells$weight, edge, spread)))
+    edge <- factor(cells$hyperedge, colnames(hg$incidence))
+    return(1 + as.vector(tapply(cells$weight, edge, spread, default = 0)))
   }
   w <- if (is.null(edge_weights)) 1 else edge_weights
   if (!is.numeric(w) || !length(w) %in% c(1, m) || !all(is.finite(w) & w > 0)) {
@@ -47,19 +47,20 @@ stationary <- function(to_edge, to_node) {
 # the product of a large sparse hypergraph is not sparse.
 laplacian_factors <- function(hg, type, edge_weights) {
   if (!is_connected(hg)) {
-    refuse("The hypergraph is disconnected.", "hypernets_hypergraph_disconnected")
+    refuse("The hypergraph is disconnected.", "hypergraphs_hypergraph_disconnected")
   }
   w <- resolve_edge_weights(hg, type, edge_weights)
-  X <- hg$incidence
+  used <- Matrix::colSums(hg$incidence) > 0 # An empty hyperedge adds nothing.
+  X <- hg$incidence[, used, drop = FALSE]
   B <- (X > 0) * 1
-  d <- as.vector(B %*% w)
+  d <- as.vector(B %*% w[used])
   if (type == "zhou") {
     left <- B / sqrt(d)
-    right <- Matrix::t(left) * (w / Matrix::colSums(B))
+    right <- Matrix::t(left) * (w[used] / Matrix::colSums(B))
     return(list(left = left, right = right, pi = d / sum(d), w = w))
   }
   to_edge <- B / d
-  to_node <- Matrix::t(X) * (w / Matrix::colSums(X))
+  to_node <- Matrix::t(X) * (w[used] / Matrix::colSums(X))
   pi <- stationary(to_edge, to_node)
   right <- Matrix::t(Matrix::t(to_node) / sqrt(pi))
   list(left = to_edge * sqrt(pi), right = right, pi = pi, w = w)
@@ -114,21 +115,49 @@ symnmf_once <- function(S, k, max_iter, tol) {
 
 symnmf <- function(S, k, seed, nstart, max_iter, tol) {
   fits <- lapply(seq_len(nstart), function(restart) {
-    if (!is.null(seed)) set.seed(seed + restart - 1)
+    if (!is.null(seed)) use_seed(seed + restart - 1)
     symnmf_once(S, k, max_iter, tol)
   })
   fits[[which.min(sapply(fits, `[[`, "objective"))]]$H
 }
 
+# k-means from the centres `start`. A run that stops early goes on from where it got to.
+finished_start <- function(x, start, iter_max) {
+  run <- function(centres, ...) suppressWarnings(stats::kmeans(x, centres, ...))
+  fit <- run(start, iter_max)
+  for (rerun in 1:20) {
+    if (fit$ifault == 0) break
+    before <- fit$tot.withinss
+    fit <- run(fit$centers, iter_max)
+    if (fit$tot.withinss >= before) break
+  }
+  if (fit$ifault == 0) fit else run(fit$centers, 1000, algorithm = "Lloyd")
+}
+
+# The starts are those that kmeans(x, k, nstart = nstart) draws.
+finished_kmeans <- function(x, k, nstart, iter_max = 100) {
+  starts <- list(if (nstart == 1) x[sample.int(nrow(x), k), , drop = FALSE])
+  if (nstart > 1 || anyDuplicated(starts[[1]])) {
+    rows <- unique(x)
+    if (nrow(rows) < k) refuse("There are too few distinct rows.")
+    starts <- lapply(seq_len(nstart), function(i) rows[sample.int(nrow(rows), k), , drop = FALSE])
+  }
+  fits <- lapply(starts, finished_start, x = x, iter_max = iter_max)
+  if (any(unlist(lapply(fits, `[[`, "ifault")) != 0)) {
+    caution("A k-means start did not converge.", "hypergraphs_no_converge")
+  }
+  fits[[which.min(sapply(fits, `[[`, "tot.withinss"))]]
+}
+
 hg_cluster <- function(hg, k, type = c("zhou", "random_walk"), edge_weights = NULL, seed = NULL,
                        nstart = 25, what = c("clusters", "embedding", "eigenvalues", "membership"),
-                       n = Inf, algorithm = c("spectral", "symnmf"), max_iter = 500, tol = 1e-6) {
+                       n = Inf, algorithm = c("spectral", "symnmf"), max_iter = 500, tol = 1e-6,
+                       parallel = FALSE, n_cores = NULL) {
   type <- match.arg(type)
   what <- match.arg(what)
   algorithm <- match.arg(algorithm)
   if (k != round(k) || k < 2 || k >= length(hg$nodes)) refuse("`k` is from 2 to nodes - 1.")
   if (algorithm == "spectral" && what == "membership") refuse("Memberships need symnmf.")
-  if (algorithm == "symnmf" && is_sparse(hg)) refuse("symnmf needs dense storage.")
   factors <- laplacian_factors(hg, type, edge_weights)
 
   if (what == "eigenvalues") {
@@ -137,10 +166,14 @@ hg_cluster <- function(hg, k, type = c("zhou", "random_walk"), edge_weights = NU
     return(rows[seq_len(min(n, nrow(rows))), ])
   }
   if (algorithm == "spectral") {
-    vectors <- laplacian_spectrum(factors, k, is_sparse(hg))$vectors[, 1:k]
+    spectrum <- laplacian_spectrum(factors, k, is_sparse(hg))
+    if (diff(spectrum$values)[k] < 2^-26 * max(1, spectrum$values[k])) {
+      caution("Eigenvalues k and k + 1 tie.", "hypergraphs_tied_spectrum")
+    }
+    vectors <- spectrum$vectors[, 1:k]
     embedding <- vectors / sqrt(rowSums(vectors^2))
-    if (!is.null(seed)) set.seed(seed)
-    group <- stats::kmeans(embedding, k, iter.max = 100, nstart = nstart)$cluster
+    use_seed(seed)
+    group <- finished_kmeans(embedding, k, nstart)$cluster
   } else {
     embedding <- symnmf(similarity_matrix(factors), k, seed, nstart, max_iter, tol)
     group <- apply(embedding, 1, which.max)
