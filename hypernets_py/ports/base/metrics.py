@@ -20,7 +20,7 @@ _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
 
 _STEPS_PER_BLOCK = 4_000_000  # A few milliseconds: worth a thread, and Ctrl-C is not kept waiting.
 _STEPS_PER_POWER = 50
-_TILE = 512  # The sums of this many pairs stay in the first-level cache.
+TILE = 512  # The sums of this many pairs stay in the first-level cache.
 _SMALLEST_NORMAL = float(np.finfo(float).tiny)
 
 FEWER_ROWS = "Use a sample of the rows, or `kmeans`, which needs no distance matrix."
@@ -63,8 +63,7 @@ def pair_distances(
     out = empty_distances(n)
     code = _MANHATTAN if method == "minkowski" and p == 1 else METRICS.index(method)
     if _every_column_counts(points, code):
-        columns = np.zeros((n_columns + n_columns % 2, n))  # A column of zeros adds nothing.
-        columns[:n_columns] = points.T
+        columns = paired_columns(points)
         fill, cost = functools.partial(_complete_rows, columns, code, out), 1 + n_columns / 4
     else:
         columns = np.array(points.T, dtype=float, order="C")
@@ -73,6 +72,14 @@ def pair_distances(
             cost += _STEPS_PER_POWER * (1 if p == 2 else 1 + n_columns)
     in_row_blocks(fill, n, cost, n_jobs)
     return out
+
+
+def paired_columns(points: Floats) -> Floats:
+    """The columns as rows, and an even number of them, for `add_columns`."""
+    n, n_columns = points.shape
+    columns = np.empty((n_columns + n_columns % 2, n))
+    columns[:n_columns], columns[n_columns:] = points.T, 0.0  # A column of zeros adds nothing.
+    return columns
 
 
 def _every_column_counts(points: Floats, metric: int) -> bool:
@@ -85,8 +92,8 @@ def _every_column_counts(points: Floats, metric: int) -> bool:
 def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: int) -> None:
     """The first four metrics, on an even number of columns that all count."""
     n = columns.shape[1]
-    for tile in range(first + 1, n, _TILE):
-        high = min(tile + _TILE, n)
+    for tile in range(first + 1, n, TILE):
+        high = min(tile + TILE, n)
         for row in range(first, min(stop, high - 1)):
             low = max(tile, row + 1)
             start = row_start(n, row) + low - row - 1
@@ -95,19 +102,20 @@ def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: 
                 totals[j] = 0.0
             # With a constant in each call, the compiler makes a loop for each metric.
             if metric == _EUCLIDEAN:
-                _add_columns(_EUCLIDEAN, columns, row, low, totals)
+                add_columns(_EUCLIDEAN, columns, row, low, totals)
                 for j in range(totals.size):
                     totals[j] = math.sqrt(totals[j])
             elif metric == _MAXIMUM:
-                _add_columns(_MAXIMUM, columns, row, low, totals)
+                add_columns(_MAXIMUM, columns, row, low, totals)
             elif metric == _MANHATTAN:
-                _add_columns(_MANHATTAN, columns, row, low, totals)
+                add_columns(_MANHATTAN, columns, row, low, totals)
             else:
-                _add_columns(_CANBERRA, columns, row, low, totals)
+                add_columns(_CANBERRA, columns, row, low, totals)
 
 
 @hot_kernel
-def _add_columns(metric: int, columns: Floats, row: int, low: int, totals: Floats) -> None:
+def add_columns(metric: int, columns: Floats, row: int, low: int, totals: Floats) -> None:
+    """Add to `totals` the unrooted distances from `row` to the rows from `low` on."""
     # Each pair adds its terms in column order, as R does. The vector lanes run across pairs, and
     # two columns a pass halve the traffic to `totals`.
     for column in range(0, len(columns), 2):
@@ -133,9 +141,9 @@ def _with_term(metric: int, total: float, a: float, b: float) -> float:
 @kernel
 def _any_rows(columns: Floats, metric: int, p: float, out: Floats, first: int, stop: int) -> None:
     n_columns, n = columns.shape
-    totals, counts, terms = np.empty(_TILE), np.empty(_TILE), np.empty(_TILE)
-    for tile in range(first + 1, n, _TILE):
-        high = min(tile + _TILE, n)
+    totals, counts, terms = np.empty(TILE), np.empty(TILE), np.empty(TILE)
+    for tile in range(first + 1, n, TILE):
+        high = min(tile + TILE, n)
         for row in range(first, min(stop, high - 1)):
             low = max(tile, row + 1)
             for j in range(high - low):

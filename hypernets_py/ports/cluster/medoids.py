@@ -6,11 +6,18 @@ row at a time and add its term to every candidate, which keeps that order and st
 
 import numpy as np
 
+from ...errors import BadInput
 from ...runtime.checks import Bools, Floats, Ints
-from ...runtime.kernels import kernel
+from ...runtime.kernels import kernel, uint64
 from ...runtime.threads import checkpoint
 
 _EPSILON = float(np.finfo(float).eps)
+
+
+def require_fewer_than_rows(k: int, n: int) -> None:
+    """Refuse as many medoids as there are rows."""
+    if k >= n:
+        raise BadInput(f"`k` is {k}, but must be below the {n} rows; lower it.")
 
 
 def build_medoids(distances: Floats, k: int) -> Ints:
@@ -23,8 +30,11 @@ def build_medoids(distances: Floats, k: int) -> Ints:
     return np.flatnonzero(is_medoid)
 
 
-def swap_medoids(distances: Floats, medoids: Ints) -> Ints:
-    """Make the best exchange of a medoid for another row, until none lowers the total."""
+def swap_medoids(distances: Floats, medoids: Ints) -> tuple[Ints, float]:
+    """Make the best exchange of a medoid for another row, until none lowers the total.
+
+    Also returns the total as R keeps it, swap by swap. Its last bits choose among random starts.
+    """
     medoids = np.sort(medoids)
     total = total_distance(distances, medoids)
     no_second = _beyond(distances) if len(medoids) == 1 else np.inf
@@ -32,10 +42,16 @@ def swap_medoids(distances: Floats, medoids: Ints) -> Ints:
         checkpoint()
         change, leaving, entering = _best_swap(distances, medoids, no_second)
         if not change < -16 * _EPSILON * abs(total):  # A smaller gain is only rounding.
-            return medoids
+            return medoids, total
         medoids[leaving] = entering
         medoids.sort()
         total += change
+
+
+def least_gain(distances: Floats, medoids: Ints) -> float:
+    """The gain below which a swap that was summed from large, cancelling terms is rounding."""
+    second = two_nearest(distances, medoids, np.inf)[2]
+    return 16 * _EPSILON * float(np.abs(second).sum())
 
 
 def _beyond(distances: Floats) -> float:
@@ -47,28 +63,30 @@ def _beyond(distances: Floats) -> float:
 def total_distance(distances: Floats, medoids: Ints) -> float:
     """The sum of each row's distance to its nearest medoid."""
     total = 0.0
-    for distance in _two_nearest(distances, medoids, np.inf)[1]:
+    for distance in two_nearest(distances, medoids, np.inf)[1]:
         total += distance
     return total
 
 
-@kernel
 def assign_to_medoids(distances: Floats, medoids: Ints) -> tuple[Ints, Ints]:
     """Label the rows from 0 by first appearance, and list the sorted `medoids` in that order."""
-    labels = _two_nearest(distances, medoids, np.inf)[0]
-    for place in range(medoids.size):
-        labels[medoids[place]] = place  # A medoid leads its own cluster, even beside its twin.
-    label_of = np.zeros(medoids.size, np.int64)
-    ordered = np.zeros(medoids.size, np.int64)
-    n_seen = 0
+    labels = two_nearest(distances, medoids, np.inf)[0]
+    labels[medoids] = np.arange(len(medoids))  # Each leads its own cluster, even beside its twin.
+    return labels, medoids[renumber(labels, len(medoids))]
+
+
+@kernel
+def renumber(labels: Ints, k: int) -> Ints:
+    """Number the clusters by first appearance, in place. Returns their old numbers."""
+    new_of, old_of, n_seen = np.zeros(k, np.int64), np.zeros(k, np.int64), 0
     for row in range(labels.size):
-        place = labels[row]
-        if label_of[place] == 0:
-            ordered[n_seen] = medoids[place]
+        old = uint64(labels[row])
+        if new_of[old] == 0:
+            old_of[n_seen] = old
             n_seen += 1
-            label_of[place] = n_seen
-        labels[row] = label_of[place] - 1
-    return labels, ordered
+            new_of[old] = n_seen
+        labels[row] = new_of[old] - 1
+    return old_of
 
 
 @kernel
@@ -90,7 +108,7 @@ def _add_medoid(distances: Floats, nearest: Floats, is_medoid: Bools) -> None:
 
 
 @kernel
-def _two_nearest(distances: Floats, medoids: Ints, no_second: float) -> tuple[Ints, Floats, Floats]:
+def two_nearest(distances: Floats, medoids: Ints, no_second: float) -> tuple[Ints, Floats, Floats]:
     """Each row's nearest medoid, the distance to it, and the distance to the runner-up."""
     n = len(distances)
     owner, first, second = np.zeros(n, np.int64), np.zeros(n), np.zeros(n)
@@ -114,11 +132,11 @@ def _best_swap(distances: Floats, medoids: Ints, no_second: float) -> tuple[floa
     in R's order, and the first lowest wins.
     """
     n = len(distances)
-    owner, first, second = _two_nearest(distances, medoids, no_second)
-    estimates = _estimate_swaps(distances, medoids, owner, first, second)
+    owner, first, second = two_nearest(distances, medoids, no_second)
+    estimates = estimate_swaps(distances, medoids, owner, first, second)
     lowest = total = 0.0
     for row in range(n):
-        total += first[row]
+        total += abs(first[row])
         for place in range(medoids.size):
             lowest = min(lowest, estimates[place, row])
     # The terms of a swap that does not raise the total add up to at most twice the total.
@@ -138,7 +156,7 @@ def _best_swap(distances: Floats, medoids: Ints, no_second: float) -> tuple[floa
 
 
 @kernel
-def _estimate_swaps(
+def estimate_swaps(
     distances: Floats, medoids: Ints, owner: Ints, first: Floats, second: Floats
 ) -> Floats:
     """The change that each swap makes: medoids by rows (Schubert and Rousseeuw 2019)."""

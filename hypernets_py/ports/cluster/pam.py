@@ -1,45 +1,47 @@
 """``pam`` of R's cluster package: partitioning around medoids."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import dataclasses
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, declare
-from ...analysis.outcome import partition_outcome
 from ...analysis.results import Result
-from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, flag, numeric_matrix, whole, wholes
 from ...runtime.memory import require_memory
 from ..base.arguments import full_name, refuse_unported
 from ..base.dist import DISTANCES, Dist, as_dist, holds_distances, row_labels
-from ..base.kinds import POINTS
-from ..base.metrics import FEWER_ROWS, pair_distances, to_square
-from ..base.scale import column_means
-from .medoids import assign_to_medoids, build_medoids, swap_medoids, total_distance
-from .silhouette_widths import reach_and_gap, silhouette
+from ..base.kinds import POINTS, USUAL_METRICS
+from ..base.metrics import FEWER_ROWS, to_square
+from ..base.random import Seed, as_generator
+from .fast_swaps import eager_swaps, fast_swaps
+from .medoids import (
+    assign_to_medoids,
+    build_medoids,
+    require_fewer_than_rows,
+    swap_medoids,
+    total_distance,
+)
+from .partitions import (
+    medoid_rows,
+    medoids_outcome,
+    named_like,
+    partition_columns,
+    remembered,
+    silhouette_pictures,
+)
+from .row_distances import row_distances, standardised
+from .silhouette import SilhouetteInfo, silhouette_info
+from .silhouette_widths import reach_and_gap
 
 PAM_METRICS = ("euclidean", "manhattan")
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class SilhouetteInfo(Result):
-    """Silhouette widths, as in R's ``silinfo``.
-
-    Attributes
-    ----------
-    widths : pandas.DataFrame
-        Columns ``cluster``, ``neighbor`` and ``sil_width``, by cluster and then falling width.
-        The index holds the row names, or the row numbers from 1.
-    clus_avg_widths : ndarray of shape (k,)
-    avg_width : float
-    """
-
-    widths: pd.DataFrame
-    clus_avg_widths: Floats
-    avg_width: float
+_VARIANTS = ("original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster")  # By their `pamonce`.
+_ROUNDING = 1e-6  # One minus a cosine can fall this far below 0, in single precision.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -63,6 +65,8 @@ class PamResult(Result):
         Per cluster: ``size``, ``max_diss``, ``av_diss``, ``diameter`` and ``separation``.
     silinfo : SilhouetteInfo or None
         None for a single cluster.
+    diss, data
+        The distances, and the data (standardised under `stand`), if they were kept.
     """
 
     medoids: Any
@@ -72,27 +76,39 @@ class PamResult(Result):
     isolation: list[str]
     clusinfo: pd.DataFrame
     silinfo: SilhouetteInfo | None
+    diss: Dist | None = field(default=None, repr=False)
+    data: Floats | pd.DataFrame | None = field(default=None, repr=False)
+    call: Call | None = field(default=None, repr=False)
 
 
 class MedoidFit(NamedTuple):
-    """Labels and medoid rows from 0, and the medoids that the swaps started from."""
+    """Labels and medoid rows from 0, the medoids that the swaps started from, and the cost."""
 
     labels: Ints
     medoids: Ints
     start: Ints
+    total: float
 
 
 def pam(
     x: Any,
     k: int,
     diss: bool | None = None,
-    metric: str = "euclidean",
+    metric: Literal["euclidean", "manhattan"] = "euclidean",
     medoids: Any = None,
+    nstart: int | None = None,
     *,
     stand: bool = False,
+    cluster_only: bool = False,
     do_swap: bool = True,
-    **unported: Any,
-) -> PamResult:
+    keep_diss: bool | None = None,
+    keep_data: bool | None = None,
+    variant: Literal["original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster"] | None = None,
+    pamonce: int = 0,
+    trace_lev: int = 0,
+    seed: Seed = None,
+    **unported: object,
+) -> Any:
     """Partition rows around `k` medoids, with the result and tie rules of R's ``cluster::pam``.
 
     The work needs 12 n² bytes for n rows, and is refused if they are not free.
@@ -106,16 +122,31 @@ def pam(
     diss : bool, optional
         Whether `x` holds distances. By default, whether it is a `Dist`.
     metric : {"euclidean", "manhattan"}
-    medoids : sequence of int, optional
+    medoids : sequence of int or "random", optional
         Rows, from 1, to start from in place of the build phase.
+    nstart : int, optional
+        Start from random rows this many times, and keep the best.
     stand : bool
         Divide each column by its mean absolute deviation first.
+    cluster_only : bool
+        Return only the labels.
     do_swap : bool
         False stops after the build phase.
+    keep_diss, keep_data : bool, optional
+        Whether the result holds the distances, and the data. By default it holds observations,
+        and their distances if there are under 100.
+    variant : {"original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster"}, optional
+        The search. The last three may end at other medoids, and "faster" starts at random.
+    pamonce : int or bool
+        The search by its number, from 0 to 6, without the random start.
+    trace_lev : int
+        Accepted for translated calls. In R it only prints.
+    seed : int, RRandom or None
+        For random starts.
 
     Returns
     -------
-    PamResult
+    PamResult, or the labels under `cluster_only`
 
     Examples
     --------
@@ -123,18 +154,61 @@ def pam(
     >>> fit.id_med.tolist(), fit.clustering.tolist()
     ([2, 5], [1, 1, 1, 2, 2, 2])
     """
+    given = {name: value for name, value in locals().items() if name not in ("x", "unported")}
     refuse_unported("pam", unported)
     metric, stand = full_name("metric", metric, PAM_METRICS), flag("stand", stand)
+    k, search, do_swap = whole("k", k), _search(variant, pamonce), flag("do_swap", do_swap)
     is_distances = holds_distances(x, diss, "diss")
     data = as_dist(x) if is_distances else numeric_matrix("x", x, allow_missing=True)
     distances = square_distances(data, metric, stand, name="x")
-    k, start = whole("k", k), None
-    if medoids is not None:
-        start = np.array(wholes("medoids", medoids, 1, len(distances))) - 1
-        if len(start) != k or len(set(start)) != k:
-            raise BadInput(f"`medoids` must be {k} different row numbers, one for each cluster.")
-    fit = fit_medoids(distances, k, start, flag("do_swap", do_swap))
-    return pam_result(x, data, distances, fit)
+    if nstart is None and variant is not None and _VARIANTS[search] == "faster":
+        nstart = 1
+    is_random = isinstance(medoids, str) or (medoids is None and nstart is not None)
+    call = None if is_random and seed is None else remembered(pam, x, given)
+    if is_random:
+        full_name("medoids", medoids or "random", ["random"])
+        starts = _random_starts(len(distances), k, nstart, seed)
+    else:
+        starts = [None if medoids is None else _given_start(medoids, k, len(distances))]
+    fits = (fit_medoids(distances, k, start, do_swap, search) for start in starts)
+    fit = min(fits, key=lambda fit: fit.total / len(distances))
+    if flag("cluster_only", cluster_only):
+        return fit.labels + 1
+
+    result = dataclasses.replace(pam_result(x, data, distances, fit), call=call)
+    if isinstance(data, Dist):
+        keeps_diss = keep_diss is not None and flag("keep_diss", keep_diss)
+        return dataclasses.replace(result, diss=data if keeps_diss else None)
+    points = standardised(data) if stand else data
+    if len(points) < 100 if keep_diss is None else flag("keep_diss", keep_diss):
+        kept = Dist(row_distances(points, metric), len(points), row_labels(x), metric)
+        result = dataclasses.replace(result, diss=kept)
+    keeps_data = keep_data is None or flag("keep_data", keep_data)
+    return dataclasses.replace(result, data=named_like(x, points) if keeps_data else None)
+
+
+def _search(variant: str | None, pamonce: bool | int) -> int:
+    """The number of the variant, which either argument may give."""
+    number = int(pamonce) if isinstance(pamonce, bool) else whole("pamonce", pamonce, 0, 6)
+    if variant is None:
+        return number
+    named = _VARIANTS.index(full_name("variant", variant, _VARIANTS))
+    if number not in (0, named):
+        raise BadInput("`variant` and `pamonce` name different searches; give only one.")
+    return named
+
+
+def _random_starts(n: int, k: int, nstart: int | None, seed: Seed) -> list[Ints | None]:
+    require_fewer_than_rows(k, n)
+    generator = as_generator(seed)
+    return [generator.draw(n, k) for _ in range(1 if nstart is None else whole("nstart", nstart))]
+
+
+def _given_start(medoids: Sequence[int], k: int, n: int) -> Ints:
+    start = np.array(wholes("medoids", medoids, 1, n)) - 1
+    if len(start) != k or len(set(start)) != k:
+        raise BadInput(f"`medoids` must be {k} different row numbers, one for each cluster.")
+    return start
 
 
 def square_distances(
@@ -148,29 +222,32 @@ def square_distances(
     if not isinstance(data, Dist):
         n = len(data)
         require_memory(12 * n * n, f"The distance matrix of {n:,} rows", FEWER_ROWS)
-        points = _standardised(data) if stand else data
-        data = Dist(pair_distances(points, metric, n_jobs=n_jobs), n)
+        points = standardised(data) if stand else data
+        data = Dist(row_distances(points, metric, n_jobs), n)
     data.require_finite(name)
-    if data.values.min(initial=0) < 0:
+    if (least := data.values.min(initial=0)) < 0 and -least > _ROUNDING * max(1, data.values.max()):
         raise BadInput(f"`{name}` has a negative distance; pass dissimilarities, not similarities.")
     return to_square(data.values, data.Size)
 
 
-def _standardised(points: Floats) -> Floats:
-    centred = points - column_means(points)
-    with np.errstate(invalid="ignore"):  # As in R, a constant column counts as missing.
-        return centred / column_means(np.abs(centred))
-
-
 def fit_medoids(
-    distances: Floats, k: int, start: Ints | None = None, do_swap: bool = True
+    distances: Floats, k: int, start: Ints | None = None, do_swap: bool = True, search: int = 0
 ) -> MedoidFit:
     """Build `k` medoids unless there is a `start`, improve them, and assign the rows."""
-    if k >= len(distances):
-        raise BadInput(f"`k` is {k}, but must be below the {len(distances)} rows; lower it.")
+    require_fewer_than_rows(k, len(distances))
     start = build_medoids(distances, k) if start is None else np.sort(start)
-    medoids = swap_medoids(distances, start) if do_swap else start
-    return MedoidFit(*assign_to_medoids(distances, medoids), start)
+    if do_swap and (search < 3 or k == 1):
+        medoids, total = swap_medoids(distances, start)
+    else:
+        medoids = _faster_search(distances, start, search) if do_swap else start
+        total = total_distance(distances, medoids)
+    return MedoidFit(*assign_to_medoids(distances, medoids), start, total)
+
+
+def _faster_search(distances: Floats, start: Ints, search: int) -> Ints:
+    if _VARIANTS[search] == "faster":
+        return eager_swaps(distances, start)
+    return fast_swaps(distances, start, several=search > 3)
 
 
 def pam_result(x: Any, data: Floats | Dist, distances: Floats, fit: MedoidFit) -> PamResult:
@@ -181,8 +258,8 @@ def pam_result(x: Any, data: Floats | Dist, distances: Floats, fit: MedoidFit) -
     if isinstance(data, Dist):
         medoids = fit.medoids + 1 if names is None else names.to_numpy()[fit.medoids]
     else:
-        medoids = x.iloc[fit.medoids] if isinstance(x, pd.DataFrame) else data[fit.medoids]
-    totals = [total_distance(distances, rows) / n for rows in (fit.start, fit.medoids)]
+        medoids = medoid_rows(x, data, fit.medoids)
+    totals = [total_distance(distances, fit.start) / n, fit.total / n]
     clusinfo, isolation = _cluster_info(distances, fit)
     return PamResult(
         medoids=medoids,
@@ -191,7 +268,7 @@ def pam_result(x: Any, data: Floats | Dist, distances: Floats, fit: MedoidFit) -
         objective=pd.Series(totals, index=["build", "swap"]),
         isolation=isolation,
         clusinfo=clusinfo,
-        silinfo=_silhouette_info(distances, fit.labels, k, names) if k > 1 else None,
+        silinfo=silhouette_info(distances, fit.labels, k, names),
     )
 
 
@@ -210,34 +287,20 @@ def _cluster_info(distances: Floats, fit: MedoidFit) -> tuple[pd.DataFrame, list
     return pd.DataFrame(table, index=pd.RangeIndex(1, len(rows) + 1)), isolation
 
 
-def _silhouette_info(
-    distances: Floats, labels: Ints, k: int, names: pd.Index | None
-) -> SilhouetteInfo:
-    widths, neighbours = silhouette(distances, labels, k)
-    order = np.lexsort((-widths, labels))
-    table = pd.DataFrame(
-        {
-            "cluster": labels[order] + 1,
-            "neighbor": neighbours[order] + 1,
-            "sil_width": widths[order],
-        },
-        index=order + 1 if names is None else names[order],
-    )
-    means = np.bincount(labels, widths) / np.bincount(labels)
-    return SilhouetteInfo(table, means, float(widths.mean()))
+def _differences(call: Call) -> Iterator[str]:
+    if _search(call.settings["variant"], call.settings["pamonce"]):
+        yield "Where swaps tie, R's variants of the search may choose others, or never end."
 
 
-PAM_COLUMNS = Columns(
-    labels="clustering|cluster|neighbor",
-    per_cluster="medoids|id_med|isolation|clusinfo|clus_avg_widths",
-    unshared="data|diss",
-)
 declare(
     Analysis(
         pam,
         (POINTS, DISTANCES),
-        columns=PAM_COLUMNS,
-        outcome=lambda call: partition_outcome(call.result.clustering),
+        columns=partition_columns,
+        outcome=medoids_outcome,
+        differences=_differences,
+        choices={"metric": USUAL_METRICS},
+        pictures=silhouette_pictures,
         row_arguments=("medoids",),
     )
 )
