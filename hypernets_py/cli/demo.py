@@ -1,11 +1,9 @@
 """See what the tool does, on 100 short texts that come with it.
 
-Shows the stability of 2 to 8 clusters, and what the most stable ones are about, and writes a
-report.
+Finds their clusters with no options, sets them beside the true themes, and writes a report.
 """
 
 import argparse
-import dataclasses
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -27,8 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ..readers.demo import demo_corpus
-    from ..reporting.page import report
-    from ..reporting.source import load
+    from ..reporting.page import write_report
     from ..runtime.files import write_file
     from .output import render
 
@@ -39,24 +36,21 @@ def run(options: argparse.Namespace) -> int:
     _say(
         f"Here are {len(corpus)} short, model-written texts on {', '.join(themes[:-1])} and "
         f"{themes[-1]}. Can their words alone tell how many themes there are? For each k, we "
-        "cluster all the texts, then random halves of them, and score how well each cluster "
-        "comes back: a Jaccard index of 0.75 or more is stable, and 0.5 or less is dissolved."
+        "cluster all the texts, then random halves of them. A cluster is stable if it comes back "
+        "with a mean Jaccard index of 0.75 or more. It holds if it is also more distinct than the "
+        "pieces of a single cluster would be."
     )
-    source = load(corpus, {"column": "text", "id": "doc", "stop_words": "en"})
-    found = report(dataclasses.replace(source, is_demo=True), getattr(options, "out", _OUT))
-    print(render(found.stability))
-
-    ranked = list(found.stability.sort_values("min_jaccard").itertuples())
-    worst, best = ranked[0], ranked[-1]
+    given = {"out": getattr(options, "out", _OUT), "arguments": {"column": "text", "id": "doc"}}
+    found = write_report(corpus, given, name="The demo corpus", code="hn.demo_corpus()")
+    shown = found.stability[["k", "min_jaccard", "mean_jaccard", "n_stable", "n_holding"]]
+    print(render(shown.round(3)))
     _say(
-        f"k = {best.k} holds up best, with {best.n_stable} of {best.k} clusters stable and the "
-        f"weakest at {best.min_jaccard:.3f}. k = {worst.k} holds up worst, with {worst.n_stable} "
-        f"of {worst.k} stable and the weakest at {worst.min_jaccard:.3f}. Here are the {best.k} "
-        "clusters beside the themes, which the method never saw:"
+        f"{found.finding.splitlines()[0]} Here they are beside the themes, which the method never "
+        "saw:"
     )
     print(render(_against_themes(found.clusters, corpus)))
     print(f"Open {found.path} for the full report. To do the same with your own texts:")
-    print(f"  {PROGRAM} report FILE --column text --id doc --stop-words en --k 2:8")
+    print(f"  {PROGRAM} report FILE --column text --id doc")
     return 0
 
 

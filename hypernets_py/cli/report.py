@@ -1,7 +1,11 @@
-"""Find how many clusters the data support, and write it up as one HTML file.
+"""Find the clusters that are stable and beyond chance, and write them up as one HTML file.
 
-The page opens with the finding. Then come the plots, a card for each cluster, what was left out,
-the methods, and the Python and R code that reproduce it. It works offline and prints well.
+FILE holds texts, memberships, a table of numbers or mixed types, or distances. The page opens
+with the finding. Then come the plots, a card for each cluster, what was left out, the methods,
+and the Python and R code that reproduce it. It works offline and prints well.
+
+Texts are placed by latent semantic analysis (--model lsa), or by the sentence-embedding model that
+--model names. Their language, stop words and rare words are chosen from the data unless given.
 """
 
 import argparse
@@ -9,8 +13,9 @@ import argparse
 from .options import add_scheduler
 
 EXAMPLES = (
-    "abstracts.csv --column text --id doc --stop-words en --k 2:8 --out report.html",
-    "abstracts.xlsx --stop-words en --k 2:12 --n-clusters 10 --title 'Ten themes'",
+    "abstracts.csv --column text --id doc --out report.html",
+    "abstracts.xlsx --model all-MiniLM-L6-v2 --metadata year,journal --assignments clusters.csv",
+    "patients.csv --id patient --columns age,bmi,smoker --k 2:6 --title 'Patient groups'",
     "attendance.csv --actor person --group meeting",
 )
 

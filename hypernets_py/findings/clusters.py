@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
 
 from ..analysis.results import Result
 from ..errors import BadInput
+from ..resampling.jaccard import DISSOLVED, RECOVERED, summarise
 from ..runtime.blas import single_threaded_blas
 from ..runtime.checks import Ints, listing, whole
 from .chance import Chance
 from .examples import examples_of
+from .language import function_words
+from .profiles import profiles_of
 from .selection import HOLDS, Candidate, candidates_of, labels_of
 from .space import Choices, Kind, Space
 from .sweep import Method, Split
@@ -48,6 +52,7 @@ class Clusters(Result):
     splits: Mapping[int, Split] = field(repr=False)
     by_k: Mapping[int, Sequence[Candidate]] = field(repr=False)
     precedence: list[int] = field(repr=False)  # Of the clusters, for a row that two of them have.
+    neighbours: list[int] = field(repr=False)  # Each cluster's nearest other at its k, from 0.
 
     @property
     def space(self) -> Space:
@@ -80,6 +85,50 @@ class Clusters(Result):
         """The cluster of each of `points`, from 0, and -1 for none."""
         return self.labels.fillna(0).to_numpy(np.int64)[self.space.first_rows] - 1
 
+    def stability(self) -> pd.DataFrame:
+        """A row for each k, with the columns of `hg_stability`'s table but for its eigengap.
+
+        ``n_holding`` counts the clusters that hold, and ``z`` is that of `OneClusterTest`.
+        """
+        with single_threaded_blas():
+            zs = self.chance.whole(self.splits)
+        rows = []
+        for (k, split), z in zip(self.splits.items(), zs, strict=True):
+            summary = summarise(split.jaccard)
+            means, n_runs = summary.mean, summary.n_runs[0]
+            rows.append(
+                {
+                    "k": k,
+                    "n_runs": n_runs,
+                    "n_failed": self.method.n_boot - n_runs,
+                    "mean_jaccard": means.mean(),
+                    "min_jaccard": means.min(),
+                    "n_stable": np.count_nonzero(means >= RECOVERED),
+                    "n_dissolved": np.count_nonzero(means <= DISSOLVED),
+                    "n_holding": sum(each.verdict == HOLDS for each in self.by_k[k]),
+                    "z": z,
+                }
+            )
+        return pd.DataFrame(rows)
+
+    def runs(self) -> pd.DataFrame:
+        """Each cluster's Jaccard index in each subsample: ``cluster, run, jaccard``."""
+        rows = [
+            (each.cluster, run, jaccard)
+            for each in self.table.itertuples()
+            for run, jaccard in enumerate(self.splits[each.k].jaccard[each.label - 1], 1)
+        ]
+        return pd.DataFrame(rows, columns=["cluster", "run", "jaccard"])
+
+    def profiles(self) -> pd.DataFrame:
+        """For a table, each cluster's mean of each number and share of each level.
+
+        The columns are ``cluster, column, level, inside, overall, difference``. The last is in
+        standard deviations.
+        """
+        table = pd.DataFrame() if self.space.table is None else self.space.table
+        return profiles_of(table, self.point_labels)
+
     def at(self, k: int) -> "Clusters":
         """All the clusters at one of the ks that were tried, whether they hold or not."""
         if k not in self.splits:
@@ -99,10 +148,13 @@ class Clusters(Result):
         columns = ["cluster", "term", "inside", "outside"]
         if features is None or self.table.empty:
             return pd.DataFrame(columns=columns)
-        tables = [
-            own_terms(features, labels == label).head(n).assign(cluster=label + 1)
-            for label in range(len(self.table))
-        ]
+        # A function word or a letter can be a cluster's own, and says nothing of its topic.
+        language = self.choices.language
+        hidden = [*function_words(language), *ascii_lowercase] if language else []
+        tables = []
+        for label in range(len(self.table)):
+            own = own_terms(features, labels == label)
+            tables.append(own[~own["term"].isin(hidden)].head(n).assign(cluster=label + 1))
         return pd.concat(tables, ignore_index=True)[columns]
 
     def examples(self, n: int = 3) -> pd.DataFrame:
@@ -154,6 +206,7 @@ def clusters_of(
         splits,
         by_k,
         numbers.tolist(),
+        [chosen[place].judgement.neighbour for place in order],
     )
 
 

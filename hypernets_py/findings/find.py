@@ -23,7 +23,7 @@ from .sweep import Method, Split, hypergraph_of, neighbour_hypergraph, neighbour
 from .text_space import UNLINKED, neighbourhoods_of
 
 MOST_CLUSTERS = 200
-_FIRST_KS, _FURTHER_KS = range(2, 13), (range(13, 19), range(19, 25))
+FIRST_KS, _FURTHER_KS = range(2, 13), (range(13, 19), range(19, 25))
 _LEAST_CONNECTED = 0.9
 
 
@@ -100,7 +100,7 @@ def find_clusters(
     >>> print(find_clusters(np.random.default_rng(1).normal(size=(200, 2)) * [5, 1]).k)
     None
     """
-    ks = None if k is None else _checked_ks(k)
+    ks = None if k is None else checked_ks(k)
     method = Method(
         "kmeans" if type is None else "spectral",
         whole("n_boot", n_boot, 1, 100_000),
@@ -108,8 +108,9 @@ def find_clusters(
         whole("nstart", nstart, 1, 10_000),
         check_seed(seed),
         RRandom(seed, sample_kind or "Rejection").sample_kind,
-        choice("type", type or "zhou", TYPES),
+        type or "zhou",
     )
+    choice("type", method.type, TYPES)
     if isinstance(x, Hypergraph) and (built := neighbourhoods_of(x)) is not None:
         method = method._replace(name="neighbors", neighbors=built.neighbors, weight=built.weight)
     if neighbors is not None:
@@ -124,7 +125,8 @@ def find_clusters(
     return max(findings, key=lambda found: found.k or 0)
 
 
-def _checked_ks(k: int | Iterable[int]) -> list[int]:
+def checked_ks(k: int | Iterable[int]) -> list[int]:
+    """Check the numbers of clusters to try, and sort them."""
     if isinstance(k, range) and k:  # Refuse a vast range before it is listed.
         whole("k", max(k[0], k[-1]), 2, MOST_CLUSTERS)
     return sorted(set(wholes("k", k, 2, MOST_CLUSTERS)))
@@ -156,15 +158,20 @@ def _without_neighbours(method: Method) -> Method:
 def _find(chance: Chance, ks: list[int] | None, method: Method, progress: bool | None) -> Clusters:
     space, n = chance.space, len(chance.space.points)
     size, n_distinct = method.subsample_size(n), len(distinct_rows(space.points))
+    if min(size - 1, n_distinct) < 2:
+        raise BadInput(
+            f"Only {n_distinct:,} of the {len(space.names):,} rows are distinct and have something "
+            "in common with the rest: too few to cluster. Check that the right columns were chosen."
+        )
     if ks is not None and ks[-1] > min(size - 1, n_distinct):
         raise BadInput(
             f"There are {n_distinct:,} distinct rows, and {size:,} in a subsample: too few for "
             f"{ks[-1]} clusters. Lower `k` or raise `fraction`."
         )
-    largest = min(size - 1, n_distinct, n // FEWEST_ROWS)
+    largest = min(size - 1, n_distinct, max(2, n // FEWEST_ROWS))
     splits: dict[int, Split] = {}
     by_k: dict[int, list[Candidate]] = {}
-    for block in [ks] if ks else [_FIRST_KS, *_FURTHER_KS]:
+    for block in [ks] if ks else [FIRST_KS, *_FURTHER_KS]:
         tried = ks or [k for k in block if k <= largest]
         new = sweep(space, tried, method, chance.n_jobs, progress)
         if method.name == "neighbors" and _is_mostly_unscored(new.values()):

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,14 @@ from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
 from ..ports.temis.matrix import DocumentTermMatrix
 from ..runtime.blas import single_threaded_blas
-from ..runtime.checks import column_of, flag, listing, numeric_matrix, unique_names
+from ..runtime.checks import as_pandas, column_of, flag, listing, numeric_matrix, unique_names
 from .space import Space
-from .table_space import distance_space, row_names, table_space
+from .table_space import CATEGORY_WEIGHTS, distance_space, is_category, row_names, table_space
 from .text_space import embedding_space, hypergraph_space, text_space
 
-Data = pd.DataFrame | Mapping[str, str] | ArrayLike | Hypergraph | DocumentTermMatrix | Dist
+Data: TypeAlias = (
+    pd.DataFrame | Mapping[str, str] | ArrayLike | Hypergraph | DocumentTermMatrix | Dist
+)
 # The arguments of `text_hypergraph` that choose the words of a bag of documents.
 WORD_ARGUMENTS = inspect.signature(text_hypergraph).parameters.keys() & {
     *("stop_words", "min_count", "max_words", "coverage", "min_chars", "lowercase"),
@@ -34,12 +36,13 @@ _LIKE_SPREADS = 1.5
 def spaces_of(
     x: Data, arguments: Mapping[str, Any], n_jobs: int | None, progress: bool | None
 ) -> list[Space]:
-    """The ways to see `x`, best first. Only numbers in unlike units have more than one."""
+    """The ways to see `x`, best first. Only a table of unlike columns has more than one."""
     import scipy.sparse.linalg  # noqa: F401  So that its BLAS is there to be limited.
 
     given = {name: value for name, value in arguments.items() if value is not None}
     if unknown := sorted(given.keys() - _TEXT_ARGUMENTS - {"scale"}):
         raise BadInput(f"There is no argument {listing(unknown)}.")
+    x = as_pandas(x)
     with single_threaded_blas():
         if isinstance(x, DocumentTermMatrix):
             words = {name: given.pop(name) for name in WORD_ARGUMENTS & given.keys()}
@@ -78,8 +81,10 @@ def _of_table(x: Any, given: dict[str, Any]) -> list[Space]:
     if "scale" in given:
         return [table_space(x, flag("scale", given["scale"]))]
     plain = table_space(x, scale=False)
-    if plain.kind == "mixed" or plain.table is None:
-        return [plain]
+    assert plain.table is not None
+    if plain.kind == "mixed":
+        has_numbers = not all(is_category(column) for _, column in plain.table.items())
+        return [plain, table_space(x, True, CATEGORY_WEIGHTS[1])] if has_numbers else [plain]
     spreads = plain.table.std()
     if spreads.max() <= _LIKE_SPREADS * spreads.min():
         return [plain]
@@ -96,7 +101,7 @@ def _is_texts(x: Any) -> bool:
 def _is_unit_rows(table: pd.DataFrame) -> bool:
     if table.shape[1] < _FEWEST_DIMENSIONS or any(dtype.kind != "f" for dtype in table.dtypes):
         return False
-    return np.allclose(np.linalg.norm(table.to_numpy(float), axis=1), 1, atol=0.01)
+    return np.allclose(np.hypot.reduce(table.to_numpy(float), axis=1), 1, atol=0.01)
 
 
 def _allow(given: Mapping[str, Any], allowed: set[str], what: str) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..errors import BadInput
-from ..ports.base.languages import language_code, stop_list_codes
+from ..ports.base.languages import LANGUAGES, language_code, stop_list_codes
 from ..ports.base.tokens import word_counts
 from ..ports.hypergraphs.stop_words import stop_words
 from ..ports.hypergraphs.vocabulary import split_words
@@ -21,6 +21,11 @@ def checked_language(language: str) -> str:
     if (code := language_code(language)) is None:
         raise BadInput(f"`language` must be a code such as 'de', not {language!r}.")
     return code
+
+
+def language_name(code: str) -> str:
+    """The English name of a language."""
+    return LANGUAGES[code].title()
 
 
 def function_words(language: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,13 @@ from ..errors import BadInput
 from ..ports.base.coerce import as_text, is_default_index
 from ..ports.base.random import check_seed
 from ..runtime.blas import single_threaded_blas
-from ..runtime.checks import Ints, listing, whole
+from ..runtime.checks import Ints, as_pandas, listing, whole
 from .chance import FEWEST_ROWS, Chance, quick_kmeans
 from .inputs import Data, spaces_of
 from .null_models import FLAT, Nulls, checked_n_ref, checked_nulls
 from .space import Choices, Space, generator_for
 
-Partition = int | ArrayLike | pd.DataFrame | None
+Partition: TypeAlias = int | ArrayLike | pd.DataFrame | None
 _LARGEST_K, _STARTS = 8, 25
 
 
@@ -139,7 +139,7 @@ def _test(chance: Chance, clusters: Any) -> OneClusterTest:
         codes = space.of_rows(_own_labels(chance, clusters))
         names = pd.RangeIndex(1, codes.max() + 2)
     else:
-        codes, names = pd.factorize(_by_row(clusters, space), sort=True)
+        codes, names = pd.factorize(_by_row(as_pandas(clusters), space), sort=True)
     labels = codes[space.first_rows].astype(np.int64)
     judgements = chance.judge(labels, range(len(names)))
     table = pd.DataFrame(
@@ -156,7 +156,7 @@ def _test(chance: Chance, clusters: Any) -> OneClusterTest:
             },
         }
     )
-    k = np.count_nonzero(np.bincount(labels + 1)[1:] >= FEWEST_ROWS)
+    k = int(np.count_nonzero(np.bincount(labels + 1)[1:] >= FEWEST_ROWS))
     z = chance.whole([max(2, k)])[0] if len(labels) >= 2 * FEWEST_ROWS else np.nan
     is_beyond = bool(table["beyond_chance"].any())
     return OneClusterTest(is_beyond, z, chance.cooccurrence, table, space.choices)

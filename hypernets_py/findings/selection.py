@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..resampling.jaccard import RECOVERED, summarise
+from ..resampling.verdicts import is_measured
 from ..runtime.checks import Bools, Ints
 from .chance import CLEAR_Z, FEWEST_ROWS, Chance, Judgement
+from .space import Space
 from .sweep import Split
 from .terms import own_terms
 
 HOLDS = "holds"
 TOO_SMALL, UNMEASURED, UNSTABLE = "too small", "not measured", "unstable"
 BY_CHANCE, NO_TERMS = "not beyond chance", "no terms of its own"
-FEWEST_RUNS = 10
 _MOST_SHARED = 0.2
-# Steep, so that a topic that always comes back is not traded for templates that mostly do.
-_STABILITY_POWER = 5
 
 
 class Candidate(NamedTuple):
@@ -30,44 +29,46 @@ class Candidate(NamedTuple):
     jaccard: float
     judgement: Judgement
     verdict: str
-
-    @property
-    def worth(self) -> float:
-        """What it tells of its points, in nats, discounted by all that is unclear about it.
-
-        Two halves are worth more than their whole, and the whole more than one half. But
-        halves that barely part are worth less than a whole that stands apart.
-        """
-        size = np.count_nonzero(self.inside)
-        clarity = self.jaccard**_STABILITY_POWER / (1 + min(self.judgement.midway, 1))
-        clarity *= min(self.judgement.z / CLEAR_Z, 1)
-        return clarity * size * math.log(len(self.inside) / size)
+    worth: float
 
 
 def candidates_of(split: Split, chance: Chance, judge_all: bool = False) -> list[Candidate]:
     """The clusters of one split, with verdicts. Only stable ones are tested, unless `judge_all`."""
-    (k, n_boot), summary = split.jaccard.shape, summarise(split.jaccard)
-    is_measured = summary.n_runs[0] >= min(FEWEST_RUNS, n_boot)
+    k, summary = len(split.jaccard), summarise(split.jaccard)
     tested = [label for label in range(k) if judge_all or summary.mean[label] >= RECOVERED]
     judgements = dict(zip(tested, chance.judge(split.labels, tested), strict=True))
     features, candidates = chance.space.features, []
+    # A model may rightly join texts that share no word, and many small groups may bind members.
+    needs_terms = chance.space.kind == "texts" and chance.space.embeddings is None
     for label, jaccard in enumerate(summary.mean.tolist()):
         inside, judgement = split.labels == label, judgements.get(label, Judgement())
         if np.count_nonzero(inside) < FEWEST_ROWS:
             verdict = TOO_SMALL
-        elif not is_measured:
+        elif not is_measured(split.jaccard):
             verdict = UNMEASURED
         elif jaccard < RECOVERED:
             verdict = UNSTABLE
         elif not judgement.beyond_chance:
             verdict = BY_CHANCE
-        # A model may rightly join texts that share no word, such as those in two languages.
-        elif chance.space.embeddings is None and features and own_terms(features, inside).empty:
+        elif needs_terms and features and own_terms(features, inside).empty:
             verdict = NO_TERMS
         else:
             verdict = HOLDS
-        candidates.append(Candidate(k, label, inside, jaccard, judgement, verdict))
+        worth = _worth(inside.mean(), jaccard, judgement, chance.space) if verdict == HOLDS else 0
+        candidates.append(Candidate(k, label, inside, jaccard, judgement, verdict, worth))
     return candidates
+
+
+def _worth(share: float, jaccard: float, judgement: Judgement, space: Space) -> float:
+    """A cluster's part in the diversity of the labels, discounted by what is unclear about it.
+
+    Two halves are worth more than their whole, unless they barely part. Topics have subtopics and
+    templates without end, so their diversity is Gini's, which gains less from a split than entropy.
+    """
+    clarity = jaccard / (1 + min(judgement.midway, 1))
+    if space.by_direction:
+        return clarity * share * (1 - share)
+    return clarity * min(judgement.z / CLEAR_Z, 1) * share * -math.log(share)
 
 
 def choose(by_k: Mapping[int, Sequence[Candidate]]) -> list[Candidate]:

@@ -13,6 +13,7 @@ from ..runtime.kernels import kernel
 _REACH, _WINDOW = 3, 1.3  # On a line where the groups' medians are at -1 and 1.
 _BLUR = 0.4  # Of a discrete column's step. Two of its levels then no longer look like two groups.
 _SHRINKAGE = 5
+_LEAST_HEIGHT = 0.1  # Below this, two directions are nearly opposite.
 _END, _FEWEST_AT_END = 0.1, 3
 _MOST_MIDWAY, _MIDWAY_P = 1 / 3, 0.05
 
@@ -66,6 +67,21 @@ def valley_by_distances(first: Floats, second: Floats, distances: Dist) -> float
     square = to_square(distances.values, distances.Size)
     along = square[order[:n_low]].mean(axis=0) - square[order[-n_high:]].mean(axis=0)
     return _best_cut(along, len(first))
+
+
+def positions(first: Floats, second: Floats, by_direction: bool) -> tuple[Floats, Floats]:
+    """Both groups on the line between them, with their medians at 0 and 1.
+
+    Directions are seen from the centre of their sphere. An even gradient then looks even, where
+    on the chord of its arc it would be denser at the ends.
+    """
+    both, middle = np.concatenate([first, second]), (first.mean(axis=0) + second.mean(axis=0)) / 2
+    along = (both - middle) @ _directions(first, second)[-1]
+    if by_direction and (height := middle @ middle) > _LEAST_HEIGHT:
+        along /= np.maximum(both @ middle, height / 2)
+    low, high = np.median(along[: len(first)]), np.median(along[len(first) :])
+    along = (along - low) / ((high - low) or 1)
+    return along[: len(first)], along[len(first) :]
 
 
 def _directions(first: Floats, second: Floats) -> list[Floats]:

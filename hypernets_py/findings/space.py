@@ -32,6 +32,8 @@ class Choices:
         A word or group counts if at least this many distinct rows have it.
     n_features : int or None
         The words, groups, dimensions or coded columns that the points were made from.
+    category_weight : float or None
+        In a mixed table, the standard deviations that a change of category counts as.
     left_out : dict
         The reason for each column of a table that was not used.
     n_filled : int
@@ -43,6 +45,7 @@ class Choices:
     stop_words: tuple[str, ...] = field(default=(), repr=False)
     min_rows: int | None = None
     n_features: int | None = None
+    category_weight: float | None = None
     left_out: dict[str, str] = field(default_factory=dict)
     n_filled: int = 0
 
@@ -94,6 +97,11 @@ class Space:
         if self.texts is not None:
             return np.array([len(self.texts[row].strip()) for row in self.first_rows], float)
         return None if self.features is None else np.diff(self.features.counts.indptr).astype(float)
+
+    @property
+    def n_copies(self) -> int:
+        """The rows that share the point of an earlier one."""
+        return int(np.count_nonzero(self.places >= 0)) - len(self.vectors)
 
     def of_rows(self, labels: Ints) -> Ints:
         """The points' labels for every row of the input, with -1 where it has no point."""

@@ -15,9 +15,13 @@ from .axes import leading_axes, principal_coordinates
 from .space import Choices, Space, squared_distances
 
 MOST_AXES = 30
+# The first is what a change weighs in a standardised binary column. With the second, a category
+# that has nothing to do with the clusters cannot cut across them.
+CATEGORY_WEIGHTS = (2.0, 0.5)
 _MOST_LEVELS = 50
 _MOST_STEPS = 200
-_MOSTLY_EMPTY = "over half of its cells empty"
+_LARGEST = 1e50  # Its fourth power must not overflow.
+_MOSTLY_EMPTY = "over half of the cells empty"
 
 
 class _Coded(NamedTuple):
@@ -27,11 +31,13 @@ class _Coded(NamedTuple):
     step: float  # Between neighbouring values.
 
 
-def table_space(x: pd.DataFrame, scale: bool) -> Space:
+def table_space(
+    x: pd.DataFrame, scale: bool, category_weight: float = CATEGORY_WEIGHTS[0]
+) -> Space:
     """Numbers, standardised if `scale`, beside an indicator for each level of a category.
 
-    A table with categories is always standardised, and a change of category counts as two standard
-    deviations, which is what it is in a balanced binary column.
+    A table with categories is always standardised, and a change of category counts as
+    `category_weight` standard deviations.
     """
     names = x.index
     table = x.infer_objects().set_axis(as_text(x.columns), axis=1).reset_index(drop=True)
@@ -47,7 +53,7 @@ def table_space(x: pd.DataFrame, scale: bool) -> Space:
     is_kept = (table.isna().mean(axis=1) <= 0.5).to_numpy()
     table = table[is_kept]
     is_mixed = any(is_category(table[name]) for name in table)
-    coded = [_code(table[name], scale or is_mixed) for name in table]
+    coded = [_code(table[name], scale or is_mixed, category_weight) for name in table]
     vectors = np.column_stack([column.values for column in coded])
     vectors = np.nan_to_num(vectors - np.nanmean(vectors, axis=0))
     sizes = np.concatenate([np.full(column.values.shape[1], column.step) for column in coded])
@@ -55,6 +61,7 @@ def table_space(x: pd.DataFrame, scale: bool) -> Space:
     choices = Choices(
         "standardised" if scale or is_mixed else "as given",
         n_features=len(sizes),
+        category_weight=category_weight if is_mixed else None,
         left_out=left_out,
         n_filled=int(table.isna().to_numpy().sum()),
     )
@@ -102,32 +109,34 @@ def row_names(labels: pd.Index | None, n: int) -> pd.Index:
 def _why_unused(column: pd.Series, n_columns: int) -> str | None:
     n_values = column.nunique()
     if n_values < 2:
-        return "it does not vary"
+        return "the same in every row"
     if column.isna().mean() > 0.5:
         return _MOSTLY_EMPTY
     if column.dtype.kind in "mM":
-        return "it holds dates or times"
+        return "dates or times"
     if is_category(column):
         has_many = n_values > min(_MOST_LEVELS, len(column) / 2)
-        return "it has too many different values to be a category" if has_many else None
+        return "too many different values for a category" if has_many else None
     counts_up = column.notna().all() and (np.diff(column.to_numpy(float)) == 1).all()
-    return "it numbers the rows" if counts_up and n_columns > 1 else None
+    return "row numbers" if counts_up and n_columns > 1 else None
 
 
-def _code(column: pd.Series, scale: bool) -> _Coded:
+def _code(column: pd.Series, scale: bool, weight: float) -> _Coded:
     if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
         column = column.cat.codes.where(column.notna())
     if not is_category(column):
         values = numeric_matrix("x", column.to_frame(), allow_missing=True)
+        if np.nanmax(np.abs(values), initial=0) > _LARGEST:
+            raise BadInput(f"Column {column.name!r} has values beyond {_LARGEST:g}; rescale it.")
         values = values / ((np.nanstd(values, ddof=1) or 1) if scale else 1)
         gaps = np.diff(np.unique(values[~np.isnan(values)]))
         return _Coded(values, float(np.median(gaps)) if len(gaps) else 0)
     codes, levels = pd.factorize(column)
     indicators = np.where(codes[:, None] < 0, np.nan, codes[:, None] == np.arange(len(levels)))
     if len(levels) == 2:
-        return _Coded(2 * indicators[:, :1], 2)
+        return _Coded(weight * indicators[:, :1], weight)
     # A change of level moves two indicators at once.
-    return _Coded(math.sqrt(2) * indicators, 2 * math.sqrt(2))
+    return _Coded(weight / math.sqrt(2) * indicators, weight * math.sqrt(2))
 
 
 def _grid(vectors: Floats) -> Floats | None:

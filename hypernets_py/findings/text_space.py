@@ -71,7 +71,7 @@ def text_space(
         space = space.without(names[space.first_rows].isin(set_aside), NO_WORDS)
         source = model if isinstance(model, str) else "embeddings"
         choices = dataclasses.replace(space.choices, representation=source)
-        features = bag and _features_at(bag, names[space.first_rows])
+        features = None if bag is None else _features_at(bag, names[space.first_rows])
         space = dataclasses.replace(space, kind="texts", choices=choices, features=features)
     stop_words = tuple(bag.recipe.arguments["stop_words"] or ()) if bag and bag.recipe else ()
     choices = dataclasses.replace(space.choices, language=language, stop_words=stop_words)

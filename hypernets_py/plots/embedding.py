@@ -9,9 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..errors import BadInput
+from ..findings.separation import positions
+from ..findings.space import centres_of
 from ..runtime.checks import Floats, Ints, flag, numeric_matrix, wholes
 from . import canvas
 from .canvas import GREY, INK, PALE
+from .findings import NO_CLUSTER, draw_border
 from .inputs import Clusters, clusters_of, table_from
 from .lettering import literal
 
@@ -33,10 +36,13 @@ def plot_embedding(
     chosen to part the clusters, but stretches nothing: no two points look further apart than
     they are.
 
+    The two dimensions of two clusters put any data on one arc. The plot is then a histogram along
+    that arc, which has a valley if there is a gap, and none on a gradient.
+
     Parameters
     ----------
     embedding : DataFrame
-        From ``hg_cluster(..., what="embedding")``.
+        From ``hg_cluster(..., what="embedding")``. In one view, rows with no cluster are grey.
     dims : pair of int, optional
         Show these two dimensions instead, counted from 1.
     panels : bool, optional
@@ -56,7 +62,7 @@ def plot_embedding(
     'Dimension 2'
     """
     table = table_from("hg_cluster(..., what='embedding')", embedding, "cluster", "dim1", "dim2")
-    table = table[table["cluster"].notna()]
+    table = table[table["dim1"].notna()]
     clusters = clusters_of(table["cluster"])
     points = numeric_matrix("embedding", table.filter(regex=r"^dim\d+$"))
     if dims is not None:
@@ -64,6 +70,12 @@ def plot_embedding(
             raise BadInput(f"`dims` must be two dimensions, such as (2, 3), not {dims}.")
         points = points[:, [dims[0] - 1, dims[1] - 1]]
     count = len(clusters.names)
+    if dims is None and not panels and count == points.shape[1] == 2 and _is_arc(points):
+        ax = canvas.axes_for(ax, 5.5, 4)
+        first, second = (points[clusters.codes == code] for code in (0, 1))
+        draw_border(ax, positions(first, second, True), clusters.brief, clusters.colours)
+        ax.set_xlabel("Position between the two clusters")
+        return ax
     if dims is None and count > MOST_IN_ONE_VIEW if panels is None else flag("panels", panels):
         columns = math.ceil(count**0.5)
         ax = canvas.axes_for(ax, 1.7 * columns, 1.7 * math.ceil(count / columns))
@@ -71,13 +83,29 @@ def plot_embedding(
     else:
         ax = canvas.axes_for(ax, 5.5, 5)
         if dims is None:
-            points = points @ ring_view(centres_of(points, clusters.codes))
+            points = points @ _best_view(points, clusters.codes)
         _draw_view(ax, points, clusters)
         if dims is not None:
             ax.set(xlabel=f"Dimension {dims[0]}", ylabel=f"Dimension {dims[1]}")
     if dims is None or panels:
         ax.set_axis_off()  # The axes of a turned space mean nothing.
     return ax
+
+
+def _is_arc(points: Floats) -> bool:
+    return np.allclose(np.linalg.norm(points, axis=1), 1)
+
+
+def _best_view(points: Floats, codes: Ints) -> Floats:
+    """The ring view; or for under three clusters their line, and the widest spread across it."""
+    if codes.max() > 1:
+        return ring_view(centres_of(points, codes))
+    centred = points - points.mean(axis=0)
+    across = centred[codes == 0].mean(axis=0) if codes.any() else np.zeros(points.shape[1])
+    across = -across / (np.linalg.norm(across) or 1)
+    rest = centred - np.outer(centred @ across, across)
+    axes = np.linalg.eigh(rest.T @ rest)[1][:, ::-1]
+    return np.column_stack([across, axes[:, 0]]) if across.any() else axes[:, :2]
 
 
 def _dots(n_points: int, n_panels: int = 1) -> dict[str, Any]:
@@ -94,6 +122,8 @@ def _dots(n_points: int, n_panels: int = 1) -> dict[str, Any]:
 
 def _draw_view(ax: Axes, points: Floats, clusters: Clusters) -> None:
     members = [points[clusters.codes == code] for code in range(len(clusters.names))]
+    if (clusters.codes < 0).any():
+        ax.plot(*points[clusters.codes < 0].T, color=NO_CLUSTER, **_dots(len(points)))
     for code in np.argsort([-len(own) for own in members], kind="stable"):  # Small ones on top.
         ax.plot(*members[code].T, color=clusters.colours[code], **_dots(len(points)))
     lettering = literal(clusters.brief)
@@ -101,7 +131,9 @@ def _draw_view(ax: Axes, points: Floats, clusters: Clusters) -> None:
     places = _label_places(middles, np.ptp(points, axis=0).max(), canvas.size_in_points(ax).min())
     leader: dict[str, Any] = {"arrowstyle": "-", "color": INK, "lw": 0.6, "shrinkB": 0}
     for name, colour, middle, place in zip(*clusters[2:], middles, places, strict=True):
-        ax.annotate(name, middle, place, arrowprops=leader, **canvas.badge(colour), **lettering)
+        badge = canvas.badge(colour)
+        badge["bbox"]["lw"] = 2  # It may lie among dots of its own colour.
+        ax.annotate(name, middle, place, arrowprops=leader, **badge, **lettering)
     ax.update_datalim(places)
     ax.margins(0.06)
     ax.set_aspect("equal", "datalim")
@@ -120,7 +152,7 @@ def _draw_panels(ax: Axes, points: Floats, clusters: Clusters, columns: int) -> 
         view = middle + 0.43 * view / (np.abs(view).max() or 1)
         frame = middle + 0.48 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)])
         ax.plot(*frame.T, color=PALE, lw=0.8)
-        ax.plot(*view[codes != code].T, color="#BBBBBB", zorder=1, **dots)
+        ax.plot(*view[codes != code].T, color=NO_CLUSTER, zorder=1, **dots)
         ax.plot(*view[codes == code].T, color=clusters.colours[code], zorder=1, **dots)
         for each in trio[::-1]:
             style = canvas.badge(clusters.colours[code] if each == code else "white")
@@ -129,11 +161,6 @@ def _draw_panels(ax: Axes, points: Floats, clusters: Clusters, columns: int) -> 
             ax.text(place[0], place[1], clusters.brief[each], **style, **lettering)
     ax.margins(0.01)
     ax.set_aspect("equal")
-
-
-def centres_of(points: Floats, codes: Ints) -> Floats:
-    """The mean point of each cluster."""
-    return np.array([points[codes == code].mean(axis=0) for code in range(codes.max() + 1)])
 
 
 def ring_view(centres: Floats) -> Floats:

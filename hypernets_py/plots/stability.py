@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from ..errors import BadInput
 from ..ports.fpc.result import Clusterboot
 from ..resampling.jaccard import DISSOLVED, RECOVERED
+from ..resampling.verdicts import verdict
 from . import canvas
 from .canvas import ACCENT, GREY, INK, SECOND
 from .inputs import clusters_of, has_columns, one_of, table_from
@@ -177,13 +178,6 @@ def score_text(score: float, decimals: int = 2) -> str:
     while decimals < 8 and verdict(round(score, decimals)) != verdict(score):
         decimals += 1
     return "–" if np.isnan(score) else f"{score:.{decimals}f}"
-
-
-def verdict(score: float) -> str:
-    """The word for a mean Jaccard index."""
-    if np.isnan(score):
-        return "unscored"
-    return "stable" if score >= RECOVERED else "dissolved" if score <= DISSOLVED else "doubtful"
 
 
 def _in_right_margin(ax: Axes) -> dict[str, Any]:

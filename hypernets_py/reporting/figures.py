@@ -3,27 +3,20 @@
 import base64
 import io
 import math
-import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 import matplotlib.style
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..findings.clusters import Clusters
+from ..findings.surroundings import borders_of, nearest_miss
 from ..plots.embedding import MOST_IN_ONE_VIEW, plot_embedding
-from ..plots.keywords import plot_keywords
-from ..plots.spectrum import plot_spectrum
-from ..plots.splits import plot_splits
-from ..plots.stability import plot_jaccard, plot_stability
-from ..ports.hypergraphs.spectral import embedding
-from ..ports.hypergraphs.subsampling import Study
-from .cards import Card
+from ..plots.findings import draw_borders, draw_profiles, draw_sweep
+from ..plots.stability import plot_jaccard
 
 # Text stays text, so the reader's browser finds fonts for any script. The salt fixes the ids.
 _STYLE = {
@@ -32,17 +25,11 @@ _STYLE = {
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
     "font.size": 9.5,
 }
-_THREADS_THAT_NEVER_DRAW = ("hypernets-py", "tqdm")
-_DRAW_FOR_PARENT = f"""
-import pickle, sys
-sys.path[:] = pickle.load(sys.stdin.buffer)
-from {__name__} import _pictures
-pickle.dump(_pictures(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-"""
+_drawing = threading.Lock()  # Matplotlib has one style for a whole process.
 _HALF, _FULL, _HEIGHT = 4.7, 9.4, 3.5  # Inches.
-_MOST_SPLITS = 15
+_MOST_DOTS, _MOST_PROFILE_ROWS = 10_000, 24
 
-_Plan = tuple[str, Callable[..., Any], tuple[float, float]]  # A name, how to draw, and a size.
+Plan = tuple[str, Callable[..., Any], tuple[float, float]]  # A name, how to draw, and a size.
 
 
 class Picture(NamedTuple):
@@ -52,54 +39,50 @@ class Picture(NamedTuple):
     is_wide: bool
 
 
-def pictures_of(study: Study, k: int, cards: list[Card]) -> dict[str, Picture]:
-    """Each plot that the study has the data for, by name."""
-    plans = list(_plans(study, k, cards))
-    names = [thread.name for thread in threading.enumerate()]
-    if sum(not name.startswith(_THREADS_THAT_NEVER_DRAW) for name in names) == 1:
-        return _pictures(plans)
-    # Matplotlib has one style for a whole process, and another thread may be drawing in it.
-    child = subprocess.run(
-        [sys.executable, "-P", "-c", _DRAW_FOR_PARENT],
-        input=pickle.dumps(sys.path) + pickle.dumps(plans),
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    return dict(pickle.loads(child.stdout))
+def pictures_of(shown: Clusters) -> dict[str, Picture]:
+    """Each plot that there are the data for, by name."""
+    return drawn(list(_plans(shown)))
 
 
-def _pictures(plans: list[_Plan]) -> dict[str, Picture]:
-    with matplotlib.style.context(["default", _STYLE]):
+def drawn(plans: list[Plan]) -> dict[str, Picture]:
+    """Draw each plan in the page's own style."""
+    with _drawing, matplotlib.style.context(["default", _STYLE]):
         return {name: _picture(draw, *size) for name, draw, size in plans}
 
 
-def _plans(study: Study, k: int, cards: list[Card]) -> Iterator[_Plan]:
-    usual, has_many = (_HALF, _HEIGHT), k > MOST_IN_ONE_VIEW
-    if (runs := study.table("runs"))["jaccard"].notna().any():
-        yield "stability", partial(plot_stability, runs, k), usual
-        yield "jaccard", partial(plot_jaccard, runs, k), (_HALF, max(_HEIGHT, 0.8 + 0.22 * k))
+def _plans(shown: Clusters) -> Iterator[Plan]:
+    usual = _HALF, _HEIGHT
+    if shown.candidates["jaccard"].notna().any():
+        yield "sweep", partial(draw_sweep, shown.candidates, shown.table), usual
+    if (runs := shown.runs())["jaccard"].notna().any():
+        height = max(_HEIGHT, 0.8 + 0.22 * len(shown.table))
+        yield "jaccard", partial(plot_jaccard, runs.assign(k=0)), (_HALF, height)
 
-    values = study.spectrum.values
-    spectrum = pd.DataFrame({"index": np.arange(1, len(values) + 1), "value": values})
-    yield "spectrum", partial(plot_spectrum, spectrum, k, len(values)), usual
+    if shown.table.empty:
+        shown = nearest_miss(shown)
+    elif len(differences := _differences(shown.profiles())):
+        size = _FULL if len(shown.table) > 7 else _HALF, max(2, 0.6 + 0.24 * len(differences))
+        yield "profiles", partial(draw_profiles, differences), size
+    count = len(shown.table)
+    if borders := borders_of(shown):
+        columns = 1 if len(borders) <= 3 else 2 if len(borders) <= 8 else 3
+        height = max(_HEIGHT, 0.95 * math.ceil(len(borders) / columns))
+        yield "borders", partial(draw_borders, borders, columns), (_HALF, height)
+    points = shown.points.assign(cluster=pd.array(shown.point_labels + 1, "Int64"))
+    points = points.assign(cluster=points["cluster"].mask(points["cluster"] == 0))
+    if "dim2" in points:
+        some = points.iloc[:: math.ceil(len(points) / _MOST_DOTS)]
+        size = _HALF, _HALF if count > MOST_IN_ONE_VIEW else _HEIGHT
+        yield "embedding", partial(plot_embedding, some), size
 
-    points = pd.DataFrame(embedding(study.spectrum, k), columns=range(1, k + 1)).add_prefix("dim")
-    points["cluster"] = study.full[k].labels + 1
-    yield "embedding", partial(plot_embedding, points), (_HALF, _HALF if has_many else _HEIGHT)
 
-    ks = sorted(sorted(study.ks, key=lambda each: abs(each - k))[:_MOST_SPLITS])
-    if len(ks) > 1:
-        partitions = pd.DataFrame({each: study.full[each].labels + 1 for each in ks})
-        size = _FULL if len(ks) > 9 or has_many else _HALF, max(_HEIGHT, 0.3 * max(ks))
-        yield "splits", partial(plot_splits, partitions, k), size
-
-    n_words = 10 if k <= 3 else 6
-    if len(terms := pd.concat([card.terms.head(n_words) for card in cards])):
-        columns = 5 if has_many else 2 if k in (2, 4) else 3
-        lines = 1.8 + terms["group"].value_counts().max()
-        height = 0.4 + 0.2 * lines * math.ceil(terms["group"].nunique() / columns)
-        size = _FULL if has_many else _HALF, height
-        yield "keywords", partial(plot_keywords, terms, n_words, columns=columns), size
+def _differences(profiles: pd.DataFrame) -> pd.DataFrame:
+    """Clusters across, and down the columns and levels in which they differ most."""
+    names = profiles["column"].astype(str) + (": " + profiles["level"].astype(object)).fillna("")
+    table = profiles.assign(name=names).pivot_table("difference", "name", "cluster", sort=False)
+    return table[
+        table.abs().max(axis=1).rank(ascending=False, method="first") <= _MOST_PROFILE_ROWS
+    ]
 
 
 def _picture(draw: Callable[..., Any], width: float, height: float) -> Picture:

@@ -1,150 +1,165 @@
-"""Which k the evidence supports, and why, in plain words."""
+"""What was found, and why, in plain words."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from ..findings.chance import SHUFFLED_Z
+from ..findings.clusters import Clusters
+from ..findings.profiles import Association
+from ..findings.selection import BY_CHANCE, NO_TERMS, UNMEASURED
+from ..findings.surroundings import divisible
 from ..plots.stability import score_text, with_intervals
-from ..ports.hypergraphs.subsampling import Study
+from ..readers.any_data import Nouns
 from ..resampling.jaccard import RECOVERED
+from ..resampling.verdicts import FEWEST_RUNS
+from .wording import counted, percent, span
 
-FEWEST_RUNS = 10
-_SMALL_CLUSTER = 10  # Nodes in a subsample.
-_MANY_REPEATS = 0.05
+STRONG = 0.7  # An association that accounts for about half of the variation.
+_MANY_COPIES = 0.05
 
 
 class Finding(NamedTuple):
-    """The conclusion of a study."""
+    """The opening of the page."""
 
-    k: int | None  # The largest k at which every cluster is stable.
-    shown: int  # The k whose clusters are described.
     headline: str
     reasons: list[str]
     cautions: list[str]
 
 
-def evidence_of(study: Study) -> pd.DataFrame:
-    """The study's table by k, with the weakest cluster's margin and whether all are stable."""
-    table = study.table("k").set_index("k", drop=False)
-    table["margin"] = with_intervals(study.table("runs")).set_index("k")["min_margin"]
-    table["tied"] = [study.full[k].tied for k in study.ks]
-    table["measured"] = table["n_runs"] >= min(FEWEST_RUNS, len(study.draws))
-    table["stable"] = (table["min_jaccard"] >= RECOVERED) & table["measured"] & ~table["tied"]
-    return table
-
-
-def conclude(study: Study, evidence: pd.DataFrame, noun: str, shown: int | None) -> Finding:
-    """Weigh the `evidence`. `shown` is the k that the user wants described, if any."""
-    stable, widest = evidence.index[evidence["stable"]].tolist(), evidence["eigengap"].idxmax()
-    n_runs, n_boot = evidence["n_runs"].iloc[0], len(study.draws)
-    reasons = [
-        f"The {len(study.nodes):,} {noun}s were split into {span(study.ks, 'or')} clusters. The "
-        f"same was then done with {counted(n_boot, 'random subsample')} of "
-        f"{study.draws.shape[1]:,}, to see which clusters come back. A cluster scores from 0 to "
-        f"1, and {RECOVERED} or more counts as stable."
-    ]
-    if stable:
-        best = max(stable)
-        headline = f"The evidence supports {best} clusters."
-        reasons.append(_why_supported(evidence, stable))
-    elif evidence["measured"].any():
-        best = evidence["min_jaccard"].idxmax()
-        headline = "No number of clusters that was tried is stable."
-        reasons.append(_why_not(evidence.loc[best], noun))
+def conclude(found: Clusters, nouns: Nouns, n_clusters: int | None) -> Finding:
+    """Put a finding into words. `n_clusters` is the k that the user wants described, if any."""
+    if found.k:
+        headline = f"The evidence supports {counted(found.k, 'cluster')}."
+        reasons = [_why_supported(found, nouns), _how_separate(found, nouns)]
+    elif (found.candidates["verdict"] == UNMEASURED).any():
+        headline = "Stability could not be measured."
+        reasons = [
+            "Nearly all subsamples fell into unconnected parts, which cannot be scored. Larger "
+            "subsamples hold together better: raise the fraction."
+        ]
     else:
-        best, headline = widest, "Stability could not be measured."
+        headline, reasons = "No clusters were found.", [_why_not(found, nouns)]
+    if n_clusters is not None:
         reasons.append(
-            f"{n_boot - n_runs:,} of the {n_boot:,} subsamples fell into unconnected parts, which "
-            "cannot be scored. Larger subsamples hold together better: raise the fraction."
+            f"As requested, this page describes all the clusters of k = {n_clusters}, whether they "
+            "hold or not."
         )
-    if len(evidence) > 1 and stable:
-        verdict = "agrees" if widest == best else "points elsewhere"
-        if widest != best and widest in stable:
-            verdict = "favours a coarser view"
-        reasons[-1] += f" The spectrum {verdict}: its widest gap is at k = {widest}."
-    if shown is not None and shown != best:
-        reasons.append(f"As requested, the clusters described are those of k = {shown}.")
-    cautions = _cautions(study, evidence, best, noun) if evidence["measured"].any() else []
-    return Finding(int(best) if stable else None, int(shown or best), headline, reasons, cautions)
+    return Finding(headline, reasons, list(_cautions(found, nouns)))
 
 
-def _why_supported(evidence: pd.DataFrame, stable: list[int]) -> str:
-    *coarser, best = stable
-    weakest = evidence["min_jaccard"]
-    text = f"At k = {best} every cluster is stable: the weakest scores {score_text(weakest[best])}."
-    if (finer := weakest[(weakest.index > best) & ~evidence["tied"]]).size:
-        text += f" At any larger k, the weakest scores {score_text(finer.max())} at best."
-    if coarser:
-        text += f" The coarser split{'s' * (len(coarser) > 1)} into {span(coarser, 'and')} "
-        text += "are stable too." if len(coarser) > 1 else "is stable too."
+def association_cautions(
+    length: Association | None, metadata: Sequence[Association], nouns: Nouns
+) -> Iterator[str]:
+    """Say so if the clusters closely follow something that may explain them."""
+    if length is not None and length.strength >= STRONG:
+        what = "length" if nouns.row == "document" else f"number of {nouns.feature}s"
+        yield (
+            f"The clusters differ strongly in {what} (association {length.strength:.2f} of 1). "
+            "Check that they differ in more than that."
+        )
+    for each in metadata:
+        if each.strength >= STRONG:
+            yield (
+                f"The clusters closely follow the column “{each.column}” (association "
+                f"{each.strength:.2f} of 1), which had no part in finding them."
+            )
+
+
+def _why_supported(found: Clusters, nouns: Nouns) -> str:
+    n, n_assigned, scores = len(found.labels), found.labels.notna().sum(), found.table["jaccard"]
+    each, cover = ("It", "It covers") if found.k == 1 else ("Each", "Together they cover")
+    lowest, highest = score_text(scores.min()), score_text(scores.max())
+    stability = lowest if lowest == highest else f"{lowest} to {highest}"
+    text = (
+        f"{each} comes back when subsamples are clustered anew (stability {stability}, where "
+        f"{RECOVERED} counts as stable), and is more distinct than the pieces that one gets by "
+        "cutting up data with a single cluster."
+    )
+    if n_assigned == n:
+        return f"{text} {cover} all {counted(n, nouns.row)}."
+    return (
+        f"{text} {cover} {n_assigned:,} of the {counted(n, nouns.row)} "
+        f"({percent(n_assigned / n)}). The rest are left unassigned."
+    )
+
+
+def _how_separate(found: Clusters, nouns: Nouns) -> str:
+    is_apart = found.table["separation"] == "apart"
+    apart, shading = (found.table["cluster"][chosen].tolist() for chosen in (is_apart, ~is_apart))
+    between = f"some {nouns.row}s lie in between, and could be put on either side."
+    if found.k == 1:
+        text = "It stands apart from the rest." if apart else f"It shades into the rest: {between}"
+    elif not shading:
+        text = f"The clusters are apart: few {nouns.row}s lie between them."
+    elif not apart:
+        text = f"The clusters shade into each other: {between}"
+    else:
+        text = (
+            f"{_named(apart).capitalize()} stand{'s' * (len(apart) == 1)} apart. "
+            f"{_named(shading).capitalize()} shade{'s' * (len(shading) == 1)} into others: "
+            f"{between}"
+        )
+    if finer := divisible(found):
+        text += f" {_named(finer).capitalize()} can be divided into finer ones that also hold."
     return text
 
 
-def _why_not(closest: pd.Series, noun: str) -> str:
-    k, n_stable = closest["k"], closest["n_stable"]
+def _why_not(found: Clusters, nouns: Nouns) -> str:
+    table = found.candidates
     text = (
-        f"The closest is k = {k}, where {n_stable or 'none'} of the {k} clusters "
-        f"{'are' if n_stable > 1 else 'is'} stable and the weakest scores "
-        f"{score_text(closest['min_jaccard'])}. The split depends on which {noun}s happen to be "
-        "in the data."
+        f"The {counted(len(found.space.points), nouns.row)} were split into "
+        f"{span(list(found.splits), 'or')} clusters. "
     )
-    return text + " A stable cluster can still be read on its own." * bool(n_stable)
-
-
-def _cautions(study: Study, evidence: pd.DataFrame, best: int, noun: str) -> list[str]:
-    row, n, cautions = evidence.loc[best], len(study.nodes), []
-    is_close = (evidence["min_jaccard"] - RECOVERED).abs() < evidence["margin"]
-    if close := [k for k in evidence.index[is_close] if k >= best or not row["stable"]]:
-        cautions.append(
-            f"It is a close call at k = {span(close, 'and')}: the 95% interval of the weakest "
-            f"cluster includes {RECOVERED}. More subsamples would narrow it."
+    stable = table[table["verdict"].isin([BY_CHANCE, NO_TERMS])]
+    if stable.empty:
+        return text + (
+            f"None of any size comes back reliably when subsamples are clustered anew: the split "
+            f"depends on which {nouns.row}s happen to be in the data."
         )
-        if best in close and (clear := evidence.index[evidence["stable"] & ~is_close]).size:
-            cautions[-1] += f" The safer choice is k = {clear.max()}."
-    if row["stable"] and best == max(study.ks):
-        which = "only" if len(evidence) == 1 else "largest"
-        cautions.append(f"{best} is the {which} k that was tried. A larger one may be stable too.")
-    if row["n_runs"] < 2 * FEWEST_RUNS:
-        cautions.append(f"The scores rest on only {counted(row['n_runs'], 'subsample')}.")
-    if row["n_failed"]:
-        cautions.append(
-            f"{row['n_failed']:,} of the {len(study.draws):,} subsamples fell into unconnected "
-            "parts and could not be scored, so the scores may be too kind."
+    text += f"At k = {span(sorted(set(stable['k'])))}, some of them come back in subsamples. "
+    if found.chance.cooccurrence < SHUFFLED_Z:
+        return text + f"But {nouns.feature}s go together no more than if dealt out at random."
+    if (stable["verdict"] == NO_TERMS).any():
+        return text + "But those that are beyond chance have no terms of their own."
+    return text + (
+        "But so do the pieces of a gradient or of one long cloud, which is cut at the same places "
+        "each time, and none of these is clearly more distinct than such pieces. Groups that "
+        "overlap heavily, or are very small, would look the same."
+    )
+
+
+def _cautions(found: Clusters, nouns: Nouns) -> Iterator[str]:
+    if found.k and (close := _close_calls(found.runs())):
+        yield (
+            f"It is a close call for {_named(close)}: the 95% interval of the stability includes "
+            f"{RECOVERED}. More subsamples would narrow it."
         )
-    if tied := evidence.index[evidence["tied"]].tolist():
-        cautions.append(
-            f"At k = {span(tied, 'and')}, eigenvalues k and k + 1 tie. Such a split is arbitrary, "
-            "so it does not count as stable, and R may give another."
+    table, largest = found.candidates, max(found.splits)
+    if found.k == largest and (found.table["k"] == largest).all():
+        which = "only" if len(found.splits) == 1 else "largest"
+        yield f"{largest} is the {which} k that was tried. A larger one may find more."
+    n_boot, n_runs = found.method.n_boot, int(pd.notna(found.splits[largest].jaccard[0]).sum())
+    if not (table["verdict"] == UNMEASURED).any():
+        if n_runs < 2 * FEWEST_RUNS:
+            yield f"The scores rest on only {counted(n_runs, 'subsample')}."
+        if n_runs < n_boot:
+            yield (
+                f"{n_boot - n_runs:,} of the {n_boot:,} subsamples fell into unconnected parts and "
+                "could not be scored, so the scores may be too kind."
+            )
+    if (n_copies := found.space.n_copies) >= _MANY_COPIES * len(found.labels):
+        yield (
+            f"{n_copies:,} {nouns.row}s repeat another. Each was counted once in finding and "
+            "testing the clusters, but the sizes count every copy."
         )
-    smallest = np.bincount(study.full[best].labels).min()
-    if smallest * study.draws.shape[1] < _SMALL_CLUSTER * n:
-        cautions.append(
-            f"At k = {best} the smallest cluster has only {counted(smallest, noun)}. The score of "
-            "so small a cluster is rough."
-        )
-    if study.n_repeats >= _MANY_REPEATS * n:
-        cautions.append(
-            f"{study.n_repeats:,} of the {n:,} {noun}s cannot be told from another one. Repeats "
-            "always stay together, which can make clusters look more stable than they are."
-        )
-    return cautions
 
 
-def counted(count: int, noun: str) -> str:
-    """``1 word``, ``2,000 words``."""
-    return f"{count:,} {noun}{'s' * int(count != 1)}"
+def _close_calls(runs: pd.DataFrame) -> list[int]:
+    each = with_intervals(runs.assign(k=runs["cluster"]))
+    return each["k"][each["min_jaccard"] - each["min_margin"] < RECOVERED].tolist()
 
 
-def span(ks: Sequence[int], conjunction: str) -> str:
-    """``2 to 8`` for a run of numbers, and otherwise a list."""
-    if len(ks) > 3 and ks[-1] - ks[0] == len(ks) - 1:
-        return f"{ks[0]} to {ks[-1]}"
-    return joined(ks, conjunction)
-
-
-def joined(items: Sequence[Any], conjunction: str = "and") -> str:
-    """``a, b and c``."""
-    *first, last = map(str, items)
-    return f"{', '.join(first)} {conjunction} {last}" if first else last
+def _named(numbers: Sequence[int]) -> str:
+    return f"cluster{'s' * (len(numbers) > 1)} {span(numbers)}"

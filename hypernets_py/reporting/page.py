@@ -1,42 +1,42 @@
-"""Run a stability analysis and write its report."""
+"""Find the clusters in some data and write their report."""
 
-import functools
-import math
 import os
-import re
 import textwrap
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-import jinja2
+import numpy as np
 import pandas as pd
 
-from .. import __version__
+from ..analysis.calls import defaults
 from ..analysis.results import Result
-from ..errors import BadInput, log
-from ..plots.canvas import badge
-from ..plots.embedding import MOST_IN_ONE_VIEW
-from ..plots.inputs import MOST_CLUSTERS, colour_of, one_of
-from ..plots.stability import score_text, verdict
-from ..ports.hypergraphs.spectral import cluster_names
-from ..ports.hypergraphs.stability import checked_study
-from ..ports.hypergraphs.structure import Hypergraph
-from ..readers.connected import count_distinct, require_distinct, with_set_aside
-from ..resampling.jaccard import DISSOLVED, RECOVERED
-from ..runtime.checks import number, whole, wholes
+from ..errors import BadInput, log, warn
+from ..findings.clusters import Clusters
+from ..findings.find import FIRST_KS, MOST_CLUSTERS, checked_ks, find_clusters
+from ..findings.inputs import Data
+from ..findings.profiles import Association, association
+from ..r.finding_code import finding_code, save_for_r
+from ..readers.any_data import Loaded, load
+from ..runtime.checks import listing, whole
 from ..runtime.files import FilePath, check_output, write_file
-from .cards import TERM_P, cards_of
+from .assignments import (
+    assignments_of,
+    check_assignments_file,
+    in_order_of_points,
+    write_assignments,
+)
+from .cards import cards_of
 from .dropped import losses_of
 from .figures import pictures_of
-from .finding import conclude, counted, evidence_of, span
-from .reproduce import HANDOVER, code_of
-from .source import Source, load
+from .finding import Finding, association_cautions, conclude
+from .python_code import python_code, python_literal
+from .templating import render_page
+from .wording import counted
 
-_LARGEST_DEFAULT_K = 8
-# What HTML forbids or UTF-8 cannot hold.
-_UNFIT = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_RESAMPLING = ("n_boot", "fraction", "seed", "nstart", "sample_kind", "n_jobs", "progress")
+_ONLY_FOR_SHOW = ("out", "assignments", "n_terms", "n_docs", "title", "n_jobs", "progress")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -45,35 +45,47 @@ class Report(Result):
 
     Attributes
     ----------
-    path : pathlib.Path
+    path : pathlib.Path or None
     k : int or None
-        The largest k at which every cluster is stable, or None if there is none.
+        The number of clusters that hold, or None if none does.
     finding : str
         The opening paragraphs of the page.
     stability : DataFrame
-        The table of `hg_stability`.
+        A row for each k that was tried; see `Clusters.stability`.
     clusters : DataFrame
-        The table of `hg_cluster` for the clusters described, and then the nodes set aside.
+        ``node`` and ``cluster`` for the clusters described. An unassigned row has none.
+    details : Clusters
+        The result of `find_clusters`, for the clusters described.
     """
 
-    path: Path
+    path: Path | None
     k: int | None
     finding: str
     stability: pd.DataFrame
     clusters: pd.DataFrame
+    details: Clusters = field(repr=False)
+
+    def save_for_r(self, path: FilePath) -> Path:
+        """Write the .rds file that the page's R code reads."""
+        return save_for_r(self.details, path)
 
     def __repr__(self) -> str:
         return "\n\n".join(textwrap.fill(part, 88) for part in self.finding.split("\n\n"))
 
 
 def report(
-    x: FilePath | pd.DataFrame | Hypergraph | Source,
-    out: FilePath = "report.html",
+    x: FilePath | Data,
+    out: FilePath | None = "report.html",
     k: int | Iterable[int] | None = None,
     *,
-    type: str = "zhou",
-    n_boot: int = 100,
-    fraction: float = 0.5,
+    metadata: bool | str | Iterable[str] | None = None,
+    assignments: FilePath | None = None,
+    columns: Iterable[str] | None = None,
+    scale: bool | None = None,
+    language: str | None = None,
+    type: Literal["zhou", "random_walk"] | None = None,
+    n_boot: int = 50,
+    fraction: float | None = None,
     seed: int = 1,
     nstart: int = 25,
     n_clusters: int | None = None,
@@ -85,33 +97,54 @@ def report(
     progress: bool | None = None,
     **arguments: Any,
 ) -> Report:
-    """Find how many clusters the data support, and write it up as one self-contained HTML file.
+    """Find the clusters that are stable and beyond chance, and write them up as one HTML file.
 
     The page has the finding, the plots, a card for each cluster, what was left out, the methods,
-    and the Python and R code that reproduce it. As in the commands, a few nodes of a table that
-    nothing links to the rest are set aside.
+    and the Python and R code that reproduce it. See `find_clusters` for the analysis.
 
     Parameters
     ----------
-    x : path, DataFrame or Hypergraph
-        A table of texts or memberships, a file that `read_table` reads, or a hypergraph.
-    out : path
-        The file to write. It may not be an input.
+    x : path, DataFrame, Hypergraph or Dist
+        Texts, memberships, a table of numbers or mixed types, or distances.
+    out : path or None
+        The page to write. It may not be an input.
     k : int or sequence of int, optional
-        The numbers of clusters to try. By default 2 to 8, or as many as the data allow.
-    type, n_boot, fraction, seed, nstart, sample_kind, n_jobs, progress
-        As in `hg_stability`.
+        The numbers of clusters to try. By default 2 to 12, and more while most hold.
+    metadata : str or sequence of str, optional
+        Columns to set the clusters against. They have no part in finding them.
+    assignments : path, optional
+        A .csv or .tsv file to write, with every row's cluster.
+    columns : sequence of str, optional
+        The columns of a table to cluster. By default all measurements and categories.
+    scale : bool, optional
+        Whether to standardise a table of numbers. By default the data decide.
+    language : str, optional
+        The language of the texts, such as de. By default it is told from their words.
+    type : {"zhou", "random_walk"}, optional
+        Cluster the hypergraph with this Laplacian, and not points with k-means.
+    n_boot : int
+        The number of subsamples.
+    fraction : float, optional
+        The share of the rows in each. By default half, and at most 1,500 rows.
+    seed : int
+    nstart : int
+        The starts of each k-means fit.
     n_clusters : int, optional
-        The k whose clusters to describe. By default the largest stable one, or else the one whose
-        weakest cluster scores best.
-    n_terms, n_docs : int
-        The specific terms, and the typical and the borderline documents, on each card. With
-        ``n_docs=0`` the page quotes no document.
+        Describe all the clusters of this k, whether they hold or not.
+    n_terms : int
+        The terms or columns on each card.
+    n_docs : int
+        The typical and the borderline rows on each card. With 0 the page quotes none.
     title : str, optional
+        The heading of the page.
+    sample_kind : {"Rejection", "Rounding"}, optional
+    n_jobs : int, optional
+    progress : bool, optional
+        Show a bar.
     **arguments
-        For `read_table`, and for `text_hypergraph` or `group_hypergraph`: ``column``, ``id``,
-        ``stop_words``, ``actor``, ``group`` and so on. ``stop_words`` may also be "en" or a file,
-        and `text_hypergraph`'s own ``k`` is ``neighbors``.
+        For `read_table`, `find_clusters`, `text_hypergraph` or `group_hypergraph`: ``column``,
+        ``id``, ``model``, ``neighbors``, ``actor``, ``group`` and so on. ``stop_words`` may also
+        be a language or a file, and ``embeddings`` a file.
 
     Returns
     -------
@@ -119,85 +152,124 @@ def report(
 
     Examples
     --------
-    >>> import tempfile
     >>> from hypernets_py import demo_corpus
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     report(demo_corpus(), f"{folder}/demo.html", k=range(2, 6), stop_words="en").k
+    >>> report(demo_corpus(), out=None, k=range(2, 6)).k
     4
     """
+    return write_report(x, {name: value for name, value in locals().items() if name != "x"})
+
+
+def write_report(x: Any, given: Mapping[str, Any], name: str = "", code: str = "") -> Report:
+    """`report`. The data may have a `name` for the page, and the `code` that gives them."""
+    options = defaults(report) | dict(given)
+    arguments = options.pop("arguments", {})
+    for several in ("k", "metadata", "columns"):  # They are used twice, and may be iterators.
+        if isinstance(value := options[several], Iterator):
+            options[several] = list(value)
     inputs = _input_files(x, arguments)
-    if check_output(out, inputs).suffix.lower() not in (".html", ".htm", "") or out == "-":
-        raise BadInput("`out` must name an .html file. For a PDF, print that from a browser.")
-    n_terms, n_docs = whole("n_terms", n_terms, 0), whole("n_docs", n_docs, 0)
-    source = x if isinstance(x, Source) else load(x, arguments)
-    ks = _ks(source.hg, k, fraction)
-    if n_clusters is not None:
-        n_clusters = one_of("n_clusters", n_clusters, ks)
-    settings: dict[str, Any] = {"k": ks, "type": type, "n_boot": n_boot, "fraction": fraction}
-    settings |= {"seed": seed, "nstart": nstart, "sample_kind": sample_kind}
-    study = checked_study(source.hg, **settings, n_jobs=n_jobs, progress=progress)
-    study.warn()
+    _check_outputs(options["out"], options["assignments"], inputs)
+    n_terms, n_docs = (whole(each, options[each], 0) for each in ("n_terms", "n_docs"))
+    n_clusters = options["n_clusters"]
+    ks = options["k"] if n_clusters is None else _ks_with(options["k"], n_clusters)
 
-    evidence = evidence_of(study)
-    finding = conclude(study, evidence, source.nouns.node, n_clusters)
-    cards = cards_of(source, study, finding.shown, n_terms, n_docs)
-    page = _template().render(
-        title=title,
-        source=source,
-        settings=settings,
-        study=study,
-        evidence=evidence,
-        finding=finding,
-        cards=cards,
-        n_terms=n_terms,
-        pictures=pictures_of(study, finding.shown, cards),
-        losses=losses_of(source),
-        code=code_of(source, settings, finding.shown),
-    )
-    path = write_file(out, _UNFIT.sub("\ufffd", page), inputs)
-    log.info("Wrote %s.", path)
+    reading = {each: options[each] for each in ("columns", "scale", "language", "type")}
+    loaded = load(x, arguments | reading, options["metadata"])
+    settings = {each: options[each] for each in _RESAMPLING}
+    found = find_clusters(loaded.data, ks, **settings, **loaded.arguments)
+    shown = found if n_clusters is None else found.at(n_clusters)
+    if set_aside := loaded.set_aside | found.set_aside:
+        what = counted(len(set_aside), loaded.nouns.row)
+        warn(f"Set aside {what} that cannot be analysed: {listing(set_aside, 20)}.")
 
-    names = cluster_names(finding.shown)[study.full[finding.shown].labels]
-    clusters = pd.DataFrame({"node": study.nodes, "cluster": names})
-    words = "\n\n".join([finding.headline, *finding.reasons, *finding.cautions])
+    length, metadata = _associations(loaded, shown)
+    finding = conclude(found, loaded.nouns, n_clusters)
+    finding.cautions.extend(association_cautions(length, metadata, loaded.nouns))
+    stability, rows, path = found.stability(), assignments_of(shown, set_aside), None
+    if options["out"] is not None:
+        if not name and (file := _file(x)) is not None:
+            name, code = file.name, python_literal(file.name)
+        page = render_page(
+            "report.html",
+            title=options["title"],
+            name=name,
+            is_file=_file(x) is not None,
+            nouns=loaded.nouns,
+            n=len(rows),
+            found=found,
+            shown=shown,
+            finding=finding,
+            stability=stability,
+            cards=cards_of(shown, n_terms, n_docs),
+            pictures=pictures_of(shown),
+            length=length,
+            metadata=metadata,
+            losses=losses_of(loaded, found),
+            n_set_aside=len(set_aside),
+            python_code=python_code(code, _for_code(arguments, options)),
+            r_code=finding_code(shown),
+        )
+        log.info("Wrote %s.", path := write_file(options["out"], page, inputs))
+    if options["assignments"] is not None:
+        log.info("Wrote %s.", write_assignments(rows, options["assignments"], inputs))
     return Report(
-        path, finding.k, words, study.table("k"), with_set_aside(clusters, source.set_aside)
+        path, found.k, _as_text(finding), stability, in_order_of_points(rows, shown), shown
     )
 
 
-def _input_files(x: Any, arguments: dict[str, Any]) -> list[FilePath]:
+def _input_files(x: Any, arguments: Mapping[str, Any]) -> list[FilePath]:
     given = [x, arguments.get("stop_words"), arguments.get("embeddings")]
     paths = [os.fspath(path) for path in given if isinstance(path, str | os.PathLike)]
     return [*paths, *filter(None, map(str.strip, ",".join(paths).split(",")))]
 
 
-def _ks(hg: Hypergraph, k: Any, fraction: float) -> list[int]:
+def _check_outputs(
+    out: FilePath | None, assignments: FilePath | None, inputs: list[FilePath]
+) -> None:
+    if out is not None and (
+        check_output(out, inputs).suffix.lower() not in (".html", ".htm", "") or out == "-"
+    ):
+        raise BadInput("`out` must name an .html file. For a PDF, print that from a browser.")
+    if assignments is not None:
+        check_assignments_file(assignments, inputs)
+
+
+def _ks_with(k: int | Iterable[int] | None, n_clusters: int) -> list[int] | None:
+    """The numbers of clusters to try, which must have the one to describe."""
+    n_clusters = whole("n_clusters", n_clusters, 2, MOST_CLUSTERS)
     if k is None:
-        size = math.floor(number("fraction", fraction, 0, 1, "()") * len(hg.nodes))
-        k = range(2, max(2, min(_LARGEST_DEFAULT_K, size - 1, count_distinct(hg))) + 1)
-    ks = sorted(set(wholes("k", k, 2, MOST_CLUSTERS)))
-    require_distinct(hg, ks[-1])
+        return None if n_clusters in FIRST_KS else [*FIRST_KS, n_clusters]
+    if n_clusters not in (ks := checked_ks(k)):
+        raise BadInput(f"Choose `n_clusters` from {listing(ks, 25)}, not {n_clusters}.")
     return ks
 
 
-@functools.cache
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"score": score_text, "verdict": verdict, "counted": counted}
-    environment.filters |= {"span": span, "commas": "{:,}".format, "percent": _percent}
-    environment.globals |= {"colour_of": colour_of, "badge": badge, "version": __version__}
-    environment.globals |= {"STABLE": RECOVERED, "DISSOLVED": DISSOLVED, "TERM_P": TERM_P}
-    return environment.get_template(
-        "report.html", globals={"HANDOVER": HANDOVER, "MOST_IN_ONE_VIEW": MOST_IN_ONE_VIEW}
-    )
+def _file(x: Any) -> Path | None:
+    if not isinstance(x, str | os.PathLike) or x == "-":
+        return None
+    path = Path(os.path.abspath(Path(x).expanduser()))
+    return path if path.is_file() or path.is_dir() else None  # A pipe cannot be read again.
 
 
-def _percent(share: float) -> str:
-    """A share that is rounded to neither none nor all unless it is that."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+def _for_code(arguments: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments that bear on the tables, and are not at their defaults."""
+    usual = defaults(report)
+    changed = {
+        name: value
+        for name, value in options.items()
+        if name not in _ONLY_FOR_SHOW and (name == "seed" or np.ndim(value) or value != usual[name])
+    }
+    return {name: value for name, value in sorted(arguments.items()) if value is not None} | changed
+
+
+def _associations(loaded: Loaded, shown: Clusters) -> tuple[Association | None, list[Association]]:
+    """The clusters against the length of the rows, and against each column of metadata."""
+    if shown.table.empty:
+        return None, []
+    lengths, labels = shown.space.lengths, shown.point_labels
+    length = None if lengths is None else association(pd.Series(lengths, name="length"), labels)
+    columns = () if loaded.metadata is None else loaded.metadata.items()
+    return length, [association(column, shown.space.of_rows(labels)) for _, column in columns]
+
+
+def _as_text(finding: Finding) -> str:
+    return "\n\n".join([finding.headline, *finding.reasons, *finding.cautions])

@@ -163,6 +163,17 @@ def test_the_embeddings_view_stretches_nothing_and_parts_the_clusters(inputs):
     assert pdist([group.mean(axis=0) for group in groups]).min() > 0.9
 
 
+@pytest.mark.parametrize(("gap", "has_valley"), [(0, False), (1, True)])
+def test_two_clusters_on_an_arc_show_a_valley_only_if_there_is_a_gap(gap, has_valley):
+    along = np.linspace(-1, 1, 2000)
+    points = np.column_stack([np.ones(2000), along + gap * np.sign(along)])
+    table = pd.DataFrame(points / np.hypot(*points.T)[:, None], columns=["dim1", "dim2"])
+    ax = hn.plot_embedding(table.assign(cluster=1 + (along > 0)), ax=axes())
+    counts = ax.patches[-1].get_data().values
+    assert counts.sum() == 2000
+    assert (counts.min() < 0.9 * counts.max()) == has_valley
+
+
 def test_each_band_of_the_splits_is_as_thick_as_its_flow():
     ax = hn.plot_splits(pd.DataFrame({2: [1] * 6 + [2] * 4, 3: [1] * 5 + [3] * 2 + [2] * 3}))
     outlines = [path.vertices for path in ax.collections[0].get_paths()]
