@@ -15,7 +15,7 @@ from .rds import rds_bytes
 
 HANDOVER = "report-data-for-r.rds"
 
-# Each gives `fits`: for each k, the points' labels, and a matrix of Jaccard indices by run.
+# Each gives `fits`: for each k, the points' labels, and a matrix whose row means are their stability.
 _FITS = {
     "kmeans": """\
 fits <- lapply(ks, function(k) {{
@@ -29,10 +29,10 @@ hg <- group_hypergraph(data$cells, actor = "node", group = "edge", weight = "wei
                        sparse = {sparse})
 fits <- lapply(ks, function(k) {{
   fit <- hg_cluster(hg, k, type = {type}, nstart = {nstart}, seed = {seed})
-  runs <- hg_stability(hg, k, type = {type}, n_boot = {n_boot}, fraction = {fraction},
-                       nstart = {nstart}, seed = {seed}, what = "runs")
+  scores <- hg_stability(hg, k, type = {type}, n_boot = {n_boot}, fraction = {fraction},
+                         nstart = {nstart}, seed = {seed}, what = "clusters")
   labels <- as.integer(sub("Cluster ", "", fit$cluster))
-  list(labels = labels, jaccard = matrix(runs$jaccard, k, byrow = TRUE))
+  list(labels = labels, jaccard = cbind(scores$jaccard))
 }})""",
     "neighbors": """\
 n <- nrow(data$points)

@@ -42,7 +42,7 @@ def python_literal(value: Any) -> str:
     if isinstance(value, str):
         text = repr(str(value))
         return text if '"' in value or "'" in value else f'"{text[1:-1]}"'
-    if isinstance(value, Iterable) and not isinstance(value, range):
+    if isinstance(value, Iterable):
         items = sorted(value) if isinstance(value, set | frozenset) else value
         return _wrapped("[", [python_literal(item) for item in items], "]")
     value = value.item() if isinstance(value, np.generic) else value

@@ -299,8 +299,8 @@ def test_bad_input_is_refused_and_nothing_is_written(arguments, message):
 
 def test_the_command_writes_what_the_function_does(without_plots, capsys):
     hn.demo_corpus().to_csv("texts.csv", index=False)
-    line = "report texts.csv --id doc --stop-words en --k 3:5 --n-boot 10 --title Four --out a.html"
-    assert main(line.split()) == 0
+    line = "report texts.csv --column text --id doc --stop-words en --k 3:5 --n-boot 10"
+    assert main([*line.split(), "--title", "Four", "--out", "a.html"]) == 0
     assert capsys.readouterr().out.startswith("The evidence supports 4 clusters.\n")
     hn.report("texts.csv", "b.html", range(3, 6), n_boot=10, title="Four", **TEXTS)
     assert Path("a.html").read_bytes() == Path("b.html").read_bytes()
@@ -315,5 +315,7 @@ def test_the_command_reads_standard_input(without_plots, monkeypatch):
 
 def test_the_demo_writes_a_report(without_plots, capsys):
     assert main(["demo"]) == 0
-    assert "Open demo-report.html" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "The evidence supports 4 clusters." in out
+    assert "Open demo-report.html" in out
     assert "hn.report(hn.demo_corpus()" in words(read("demo-report.html"), "#python-code")[0]
