@@ -112,6 +112,7 @@ from .readers.r_files import read_r as read_r
 from .readers.table import read_table as read_table
 from .reporting.page import Report as Report
 from .reporting.page import report as report
+from .reporting.pages import write_page as write_page
 
 __version__: str
 SHORT_COMMANDS: dict[str, tuple[str, str]]

@@ -24,6 +24,15 @@ class RealClusters(NamedTuple):
         """The partitions all of whose clusters are real."""
         return [str(g) for g, rows in self.table.groupby("group", sort=False) if rows["real"].all()]
 
+    def headline(self) -> str:
+        """How many clusters are real, in the partition that has the most."""
+        if not self.table["real"].any():
+            return "No cluster is shown to be real."
+        counts = self.table.groupby("group", sort=False)["real"].agg(["sum", "size"])
+        group, (n_real, n) = next(counts.nlargest(1, "sum").iterrows())
+        where = f" at {group}" if len(counts) > 1 else ""
+        return f"{n_real} of {n} clusters {'is' if n_real == 1 else 'are'} beyond chance{where}."
+
     def sentence(self) -> str:
         """What is real, in words."""
         if self.untested:

@@ -3,6 +3,7 @@
 import inspect
 import json
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -49,6 +50,10 @@ def test_every_face(line, capsys):
     for file in ("saved.csv", "saved.json"):
         assert run(f"{line} --out {file}") == 0
         assert run(f"verify --against {file} {line}") == 0, capsys.readouterr()
+
+    assert run(f"{line} --out page.html") == 0, capsys.readouterr()
+    page = Path("page.html").read_text("utf-8")
+    assert ("<table>" in page, "<h2>In R</h2>" in page) == (True, bool(analysis.r))
 
     assert run(f"r-script {line}") == (0 if analysis.r else 2)
     capsys.readouterr()
