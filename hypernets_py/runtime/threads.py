@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import TypeVar
 
 from ..errors import BadInput
+from .arithmetic import arithmetic, computing_as
 from .blas import single_threaded_blas
 from .checks import whole
 
@@ -67,9 +68,10 @@ def thread_results(
     A task's error is raised in its turn. That, Ctrl-C or closing the generator stops the rest.
     """
     n_threads, stop = min(worker_count(n_jobs), len(tasks)), threading.Event()
+    rounding = arithmetic()
 
     def work(task: Task) -> Outcome:
-        with as_worker(stop):
+        with as_worker(stop), computing_as(rounding):
             return function(task)
 
     with single_threaded_blas():

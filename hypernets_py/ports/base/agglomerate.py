@@ -11,14 +11,19 @@ import functools
 import numpy as np
 
 from ...errors import BadInput
+from ...runtime.arithmetic import arithmetic
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import hot_kernel, kernel
 from ...runtime.threads import checkpoint
+from .fused import fused_mean, fused_ward
 from .metrics import empty_distances, in_row_blocks, row_start
 from .single_linkage import single_linkage
 
 METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
 _WARD, _WARD2, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(8)
+# The linkages that R rounds otherwise on Arm. The rest multiply by nothing, or only halve.
+FUSING_METHODS = ("ward.D", "ward.D2", "average", "centroid")
+_FUSED = 8  # Added to the code of such a method.
 
 _UNKNOWN = -1  # The neighbour has merged. The gap to it remains as a lower bound.
 _UPDATES_PER_CALL = 5_000_000  # Between calls, Ctrl-C gets its turn.
@@ -42,6 +47,7 @@ def agglomerate(
     With `overwrite`, `distances` is used as scratch space, which halves the memory needed. Other
     than for "single", `rivals` is filled with how near a third cluster is to each step's two.
     """
+    distances = arithmetic().own_distances(distances)
     if method == "single":
         found = single_linkage(distances, n)
     else:
@@ -72,6 +78,8 @@ def _closest_pairs(
     sizes = np.ones(n) if members is None else np.array(members, dtype=float)
     alive, batch = np.arange(n), max(1, _UPDATES_PER_CALL // n)
     rivals = np.empty(0) if rivals is None else rivals
+    if arithmetic().fuses and METHODS[method] in FUSING_METHODS:
+        method += _FUSED
     for first in range(0, n - 1, batch):
         checkpoint()
         stop = min(first + batch, n - 1)
@@ -244,6 +252,13 @@ def _lance_williams(
     method: int, x: Floats, y: Floats, h: float, a: float, b: float, sizes: Floats, out: Floats
 ) -> None:
     """Distances to the union of two clusters of sizes `a` and `b`, from those to each of them."""
+    if method >= _FUSED:
+        if method <= _FUSED + _WARD2:
+            fused_ward(x, y, h, a, b, sizes, out)
+        else:
+            less = a * b * h / (a + b) if method == _FUSED + _CENTROID else 0.0
+            fused_mean(x, y, less, a, b, out)
+        return
     for k in range(out.size):
         if method <= _WARD2:
             s = sizes[k]
