@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -12,10 +13,16 @@ from ..analysis.declaration import Analysis, analysis_of
 from ..analysis.results import Result
 from ..analysis.tables import unkeyed
 from ..errors import BadInput, HypernetsError, log
-from ..readers.analysis_input import call_on_file, source_of, steps_of
+from ..readers.analysis_input import (
+    call_on_file,
+    distances_in_file,
+    distances_step,
+    source_of,
+    steps_of,
+)
 from ..readers.table import read_table
 from ..runtime.checks import listing
-from .inputs import add_input
+from .inputs import add_gower, add_input, add_measured
 from .options import InputFile, add_output, add_scheduler
 from .output import check_destination, names_a_page, output_format, show_page, show_table, show_text
 from .scheduler import scheduler_of
@@ -38,6 +45,7 @@ class AnalysisCommand:
         self.__doc__ = "\n\n".join(filter(None, [summary, analysis.command.about, usual]))
         # For the reader and for each function: the argument that each destination stands for.
         self._loading: dict[str, str] = {}
+        self._measuring: dict[str, str] = {}
         self._arguments: dict[Callable[..., Any], dict[str, str]] = {}
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
@@ -60,6 +68,10 @@ class AnalysisCommand:
             taken |= own.keys()
         if source := source_of(analysis):
             self._loading = add_input(parser, source, taken)
+        if source == "numbers" and distances_step(analysis) is not None:
+            self._loading |= add_gower(parser, "metric" in taken)
+        elif source == "table" and (measured := _takes_distances(analysis)):
+            self._measuring = add_measured(parser, measured[0])
         output = add_output(parser)
         if "what" not in taken:
             tables = ", ".join(analysis.command.what) or "by its name"
@@ -71,6 +83,10 @@ class AnalysisCommand:
         """The call that the options stand for."""
         given = vars(options)
         loading = {name: given[dest] for dest, name in self._loading.items() if dest in given}
+        measuring = {name: given[dest] for dest, name in self._measuring.items() if dest in given}
+        for name in _takes_distances(self.analysis) if self._measuring else ():
+            if isinstance(given.get(name), InputFile):
+                given = given | {name: distances_in_file(given[name], **measuring)}
         arguments = {
             function: {
                 name: _read(name, given[dest]) for dest, name in own.items() if dest in given
@@ -117,6 +133,12 @@ def _what_is_real(call: Call) -> str:
         return real_clusters(call, outcome(call)).sentence()
     except HypernetsError:  # Such as a comparison of two seeds, or runs that were not scored.
         return _UNTESTED
+
+
+def _takes_distances(analysis: Analysis) -> list[str]:
+    """The arguments after the first that take distances. A command takes a table's."""
+    _, *others = inspect.signature(analysis.function).parameters.values()
+    return [other.name for other in others if re.search(r"\bDist\b", str(other.annotation))]
 
 
 def _read(name: str, value: object) -> object:

@@ -27,10 +27,7 @@ def add_input(
     )
     added = {}
     if source == "numbers":
-        add = parser.add_argument_group("a table of numbers").add_argument
-        add("--id", metavar="NAME", help="the column that names each row")
-        add("--columns", type=names, metavar="A,B", help="use these, not every numeric column")
-        added = {"id": "id", "columns": "columns"}
+        added = _add_columns(parser.add_argument_group("a table of numbers"))
     elif source == "hypergraph":
         renamed = {name: f"build_{name}" for name in taken} | {"k": "neighbors"}
         for title, builder in zip(_TITLES, hypergraph_builders(), strict=True):
@@ -39,3 +36,31 @@ def add_input(
     group = parser.add_argument_group("reading FILE (rarely needed)")
     renamed = {name: f"file_{name}" for name in taken}
     return added | add_signature(group, read_table, ("source", "as_text"), renamed)
+
+
+def add_gower(parser: argparse.ArgumentParser, is_taken: bool) -> dict[str, str]:
+    """Offer ``--metric gower``. If that option `is_taken`, it only gains a value."""
+    group = parser.add_argument_group(
+        "a table of mixed types",
+        "--metric gower takes Gower's distances of all the columns, categories included.",
+    )
+    if is_taken:
+        return {}
+    group.add_argument("--metric", metavar="gower")
+    return {"metric": "metric"}
+
+
+def add_measured(parser: argparse.ArgumentParser, argument: str) -> dict[str, str]:
+    """Add the options of the table whose distances an `argument` stands for."""
+    group = parser.add_argument_group(f"the table of --{argument}")
+    group.add_argument(
+        "--metric", metavar="{euclidean,manhattan,gower}", help="(default: euclidean)"
+    )
+    return {"metric": "metric"} | _add_columns(group)
+
+
+def _add_columns(group: argparse._ArgumentGroup) -> dict[str, str]:
+    add = group.add_argument
+    add("--id", metavar="NAME", help="the column that names each row")
+    add("--columns", type=names, metavar="A,B", help="use these, not every numeric column")
+    return {"id": "id", "columns": "columns"}

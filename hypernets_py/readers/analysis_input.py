@@ -10,11 +10,12 @@ import pandas as pd
 from ..analysis.calls import Call, defaults
 from ..analysis.declaration import Analysis, Source, declaration
 from ..errors import BadInput
-from ..runtime.checks import as_list
+from ..runtime.checks import as_list, choice
 from .table import read_table
 
 READING = tuple(name for name in defaults(read_table) if name != "as_text")
 _R_SUFFIXES = (".rds", ".rdata", ".rda")
+_ANYWHERE = ("n_jobs", "progress")
 
 
 def steps_of(analysis: Analysis) -> list[Analysis]:
@@ -49,10 +50,12 @@ def call_on_file(
     `loading` is for the reader and any constructor of hypergraphs, and `arguments` has those of
     each function in `steps_of`.
     """
-    steps = steps_of(analysis)
+    steps, loading = steps_of(analysis), dict(loading)
     given = [_with_stop_words(arguments[step.function]) for step in steps]
     if file is None:
         return Call(analysis.function, None, given[0])
+    if source_of(analysis) == "numbers":
+        steps, given = _with_gower(steps, given, loading.pop("metric", None))
     for place in range(len(steps) - 1, 0, -1):  # R may have saved a later step's data.
         if (
             not any(given[:place])
@@ -66,6 +69,43 @@ def call_on_file(
     for step, own in zip(steps[1:], given[1:], strict=True):
         call = Call(step.function, call.result, own, call)
     return call
+
+
+def distances_in_file(file: str, metric: Any = "euclidean", **loading: Any) -> object:
+    """The distances between the rows of a file, for an argument other than the first."""
+    from ..ports.cluster.daisy import daisy
+    from .numeric import read_numbers
+
+    data = read_numbers(file, categories="keep" if metric == "gower" else "ask", **loading)
+    return daisy(data, metric) if isinstance(data, pd.DataFrame) else data
+
+
+def distances_step(analysis: Analysis) -> int | None:
+    """The place of the first of `steps_of` that takes distances, if any does."""
+    from ..ports.base.dist import Dist
+
+    types = [[kind.type for kind in step.kinds] for step in steps_of(analysis)]
+    return next((place for place, own in enumerate(types) if Dist in own), None)
+
+
+def _with_gower(
+    steps: list[Analysis], given: list[dict[str, Any]], metric: str | None
+) -> tuple[list[Analysis], list[dict[str, Any]]]:
+    """The steps and their arguments, from Gower's distances on if those are asked for."""
+    if metric is not None:
+        choice("metric", metric, ["gower"])
+    elif not any(own.get("metric") == "gower" for own in given):
+        return steps, given
+    from ..ports.cluster.daisy import daisy
+
+    if (first := declaration(daisy)) is steps[0] or first is None:
+        return steps, given
+    if (place := distances_step(steps[-1])) is None:
+        raise BadInput(f"{steps[-1].name} needs measurements; for Gower's distances, use pam.")
+    if others := [name for own in given[:place] for name in own if name not in _ANYWHERE]:
+        raise BadInput(f'`metric="gower"` replaces {steps[0].name}; leave out its `{others[0]}`.')
+    later = [{name: own[name] for name in own if name != "metric"} for own in given[place:]]
+    return [first, *steps[place:]], [{"metric": "gower"}, *later]
 
 
 def _saved_by_r(file: str, step: Analysis, loading: Mapping[str, Any]) -> object:
@@ -83,9 +123,11 @@ def _saved_by_r(file: str, step: Analysis, loading: Mapping[str, Any]) -> object
 def _first_call(first: Analysis, file: str, loading: dict[str, Any], given: dict[str, Any]) -> Call:
     source = source_of(first)
     if source == "numbers":
+        from ..ports.cluster.daisy import MIXED
         from .numeric import read_numbers
 
-        data = read_numbers(file, **loading)
+        is_mixed = first.kinds[0] is MIXED
+        data = read_numbers(file, categories="keep" if is_mixed else "ask", **loading)
         if not isinstance(data, pd.DataFrame) and not any(
             isinstance(data, kind.type) for kind in first.kinds[1:]
         ):

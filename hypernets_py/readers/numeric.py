@@ -10,6 +10,7 @@ from pandas.api.types import is_scalar
 
 from ..errors import BadInput, log, warn
 from ..runtime.checks import listing, unique_names
+from .categories import USE_GOWER, Categories, as_categories, categories_among, require_choice
 from .cells import MISSING_NUMBERS, with_numbers
 from .measurements import are_consecutive, counts_rows, holds_words
 from .names import find_column, has_row_names, is_id_name
@@ -26,6 +27,7 @@ def read_numbers(
     id: str | None = None,
     columns: Sequence[str] | None = None,
     name: str | None = None,
+    categories: Categories = "leave",
     **settings: Any,
 ) -> Any:
     """The numeric `columns` of a file, indexed by `id`; or the distances in one of R's files."""
@@ -36,14 +38,21 @@ def read_numbers(
             found = load_object(data, name, kinds, encoding=settings.get("encoding"))
             if not isinstance(found, pd.DataFrame | np.ndarray):
                 return found
-            return numeric_columns(as_frame(found), id, columns)
-        return numeric_columns(parse_table(data, id=id, **settings), id, columns)
+            return numeric_columns(as_frame(found), id, columns, categories)
+        return numeric_columns(parse_table(data, id=id, **settings), id, columns, categories)
 
 
 def numeric_columns(
-    table: pd.DataFrame, id: str | None = None, columns: Sequence[str] | None = None
+    table: pd.DataFrame,
+    id: str | None = None,
+    columns: Sequence[str] | None = None,
+    categories: Categories = "leave",
 ) -> pd.DataFrame:
-    """The named columns, or all that hold measurements. Says which are used."""
+    """The named columns, or all that hold measurements. Says which are used.
+
+    Columns of `categories` are kept too, or left out with a warning. "ask" leaves out only one,
+    such as a known grouping, and refuses several.
+    """
     if table.empty or (id is not None and table.shape[1] == 1):
         raise BadInput("it has no numbers.")
     chosen = [find_column(table, name, "columns") for name in columns or ()]
@@ -60,16 +69,27 @@ def numeric_columns(
     table = without_rows(table, is_empty)
     if id is not None:
         table = table.set_index(id).rename_axis(None)
+    words = [name for name in labels if name not in (id, *counters)]
+    if categories == "keep":
+        used = categories_among(table, words)
+        labels, words = ([name for name in names if name not in used] for names in (labels, words))
     others = {*labels, id}
+    if categories == "ask" and not chosen:
+        require_choice(table, words, [name for name in table.columns if name not in others])
     if not (kept := [name for name in chosen or table.columns if name not in others]):
         raise BadInput(
             f"it has no column of numbers; its columns are {listing(table.columns, 12)}."
         )
     _refuse_total(table)
-    numbers = _as_floats(table[kept])
+    used_as_is = as_categories(table[kept]) if categories == "keep" else {}
+    numbers = _as_floats(table[[name for name in kept if name not in used_as_is]])
     log.info("Using %d column(s): %s.", len(kept), listing(kept, 20))
     if not chosen:
-        _name_doubts(numbers, counters, [name for name in labels if name not in (id, *counters)])
+        could_count = categories == "ask" and bool(categories_among(table, words))
+        _name_doubts(numbers, counters, words, USE_GOWER if could_count else "")
+    if used_as_is:
+        cells = {name: numbers[name].array for name in numbers} | used_as_is
+        return pd.DataFrame(cells, table.index)[kept]
     return numbers
 
 
@@ -105,14 +125,14 @@ def _as_floats(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table.to_numpy(float, na_value=np.nan), table.index, table.columns)
 
 
-def _name_doubts(numbers: pd.DataFrame, counters: list[Any], words: list[Any]) -> None:
+def _name_doubts(numbers: pd.DataFrame, counters: list[Any], words: list[Any], hint: str) -> None:
     if counters:
         warn(
             f"Column {listing(counters)} counts the rows, and is not used as a measurement. "
             "To use it, name it in `columns`."
         )
     if words:
-        warn(f"Left out what is not a measurement: column {listing(words, 20)}.")
+        warn(f"Left out what is not a measurement: column {listing(words, 20)}. {hint}".strip())
     consecutive = numbers.columns[are_consecutive(numbers.to_numpy())]
     if numbers.shape[1] > 1 and len(consecutive):
         warn(

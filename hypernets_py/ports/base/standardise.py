@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...analysis.declaration import Analysis, declare
+from ...analysis.tables import Columns
 from ...errors import BadInput, warn
 from ...runtime.checks import Floats, as_pandas, listing, numeric_matrix
 from .dist import Dist
@@ -106,4 +107,4 @@ def _given(name: str, value: Any, n_columns: int) -> Floats | None:
     return numeric_matrix(name, np.ravel(value)).ravel()
 
 
-declare(Analysis(scale, POINTS))
+declare(Analysis(scale, POINTS, columns=Columns(unshared="scaled:.*")))

@@ -20,6 +20,7 @@ from .gower import gower_distances
 from .row_distances import row_distances, standardised
 
 _METRICS = ("euclidean", "manhattan", "gower")
+_REMARKS = "Metric|Types|NA_message"  # Attributes of R's result.
 _FEWEST_TO_LOOK_BINARY = 10  # Rows.
 
 
@@ -156,7 +157,7 @@ declare(
         daisy,
         MIXED,
         r=RCall(arguments=_for_r),
-        columns=DIST_COLUMNS,
+        columns=dataclasses.replace(DIST_COLUMNS, unshared=f"{DIST_COLUMNS.unshared}|{_REMARKS}"),
         differences=_differences,
         command=Command(
             about="Columns of text are categories. --type takes pairs of a type and a column.",

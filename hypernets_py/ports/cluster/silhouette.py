@@ -215,7 +215,7 @@ declare(
         silhouette,
         DataKind("labels", "table"),
         r=RCall(arguments=_matrices_for_r, nearest=_in_whole_numbers),
-        columns=Columns(unit_scale="sil_width"),
+        columns=Columns(unit_scale="sil_width", unshared="Ordered|codes|iOrd"),
         differences=_differences,
         pictures=lambda call: [Picture("Each row's width.", "plot_silhouette", (call.result,))],
         command=Command(
