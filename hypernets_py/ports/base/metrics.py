@@ -10,10 +10,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...runtime.arithmetic import arithmetic
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import hot_kernel, kernel
 from ...runtime.memory import require_memory
 from ...runtime.threads import thread_map
+from .fused import fused_euclidean
 
 METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
@@ -61,6 +63,9 @@ def pair_distances(
     """The condensed distances between rows, equal to R's bit for bit. NaN marks a missing cell."""
     n, n_columns = points.shape
     out = empty_distances(n)
+    if method == "euclidean" and arithmetic().fuses:
+        fused_euclidean(np.ascontiguousarray(points.T, float), out)
+        return out
     code = _MANHATTAN if method == "minkowski" and p == 1 else METRICS.index(method)
     if _every_column_counts(points, code):
         columns = paired_columns(points)

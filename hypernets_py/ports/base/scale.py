@@ -6,6 +6,7 @@ distances, and the signs of a covariance's eigenvectors.
 
 import numpy as np
 
+from ...runtime.arithmetic import arithmetic
 from ...runtime.checks import Floats
 from ...runtime.kernels import kernel
 from ...runtime.sums import add_extended, add_two_extended, divide_extended, multiply_extended
@@ -13,11 +14,16 @@ from ...runtime.sums import add_extended, add_two_extended, divide_extended, mul
 
 def long_sums(values: Floats) -> Floats:
     """The sum of each column's cells that are not missing."""
+    if arithmetic().sums_in_doubles:
+        return np.nancumsum(values, axis=0)[-1]
     return _column_quotients(np.ascontiguousarray(values, float), False)
 
 
 def column_means(values: Floats) -> Floats:
     """The mean of each column's cells that are not missing."""
+    if arithmetic().sums_in_doubles:
+        with np.errstate(invalid="ignore"):
+            return long_sums(values) / (~np.isnan(values)).sum(axis=0)
     return _column_quotients(np.ascontiguousarray(values, float), True)
 
 
