@@ -3,9 +3,23 @@
 import lazy_loader
 
 # The public names are listed in __init__.pyi. Each loads on first use, so importing is instant.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__ or name.startswith("_"):
+        return _load(name)
+    import difflib
+
+    close = difflib.get_close_matches(name.replace(".", "_"), __all__, 1, 0.8)
+    raise AttributeError(
+        f"hypernets_py has no {name!r}.{f' Did you mean {close[0]!r}?' if close else ''} If it is "
+        'a function of R, it is not ported: the manual\'s page "Coming from R" '
+        "(docs/coming-from-r.md) lists what is."
+    )
+
 
 # Every exported analysis is a command of its own name. These also have a short one, and a line in
 # the help: the function, and what it does.

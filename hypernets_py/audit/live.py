@@ -9,6 +9,7 @@ from ..analysis.calls import Call
 from ..analysis.declaration import analysis_of, result_stage
 from ..analysis.tables import WHOLE, Stage, matches
 from ..r.code import nearest_in_r
+from ..r.releases import as_installed
 from ..r.rscript import RTimeout
 from ..r.stages import compute_in_r
 from ..runtime.checks import listing
@@ -21,7 +22,9 @@ from .verify_result import FAILED_IN_R, NOT_REACHED, StageCheck, Verification, j
 
 def check_live(given: Call, timeout: float, tolerance: Tolerance) -> Verification:
     """Have R repeat a call from the user's table on. It has `timeout` seconds in all."""
+    given, on_release = as_installed(given)
     call, notes = nearest_in_r(given)
+    notes[:0] = on_release
     analysis = analysis_of(call)
     stages = list(analysis.stages(call)) if analysis.stages else [result_stage(call)]
     computed = compute_in_r(call, stages, timeout)

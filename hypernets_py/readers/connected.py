@@ -15,7 +15,8 @@ from ..analysis.calls import Call
 from ..errors import BadInput, Disconnected, warn
 from ..ports.base.coerce import as_text
 from ..ports.hypergraphs.connectivity import component_labels
-from ..ports.hypergraphs.groups import group_hypergraph, with_one_spelling
+from ..ports.hypergraphs.group_columns import with_one_spelling
+from ..ports.hypergraphs.groups import group_hypergraph
 from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
 from ..runtime.checks import Ints, as_list, as_pandas, listing

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import BadInput, log, warn
 from ..ports.base.coerce import as_text
-from ..ports.hypergraphs.groups import with_clean_names
+from ..ports.hypergraphs.group_columns import with_clean_names
 from ..runtime.checks import listing
 from .names import find_column, has_row_names, is_id_name
 from .numeric import column_as_numbers

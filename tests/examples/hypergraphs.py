@@ -8,7 +8,9 @@ TEXTS = "texts.csv --column text --id doc"
 LINES = [
     "stop_words_en",
     f"text_hypergraph {TEXTS} --min-count 2",
-    "group_hypergraph texts.csv --actor doc --group theme",
+    "group_hypergraph texts.csv --node doc --hyperedge theme",
+    "hypergraph texts.csv --action doc --session theme",
+    f"dual_hypergraph {TEXTS}",
     "knn_hypergraph points.csv --k 4 --weight binary",
     f"hg_get {TEXTS} --what documents",
     f"hg_laplacian {TEXTS} --type random_walk",
@@ -21,6 +23,7 @@ LINES = [
     f"hg_pagerank {TEXTS}",
     f"hg_centrality {TEXTS}",
     f"hg_classify {TEXTS} --labels labels.csv",
+    f"hg_classify {TEXTS} --labels theme --holdout 0.3",
     f"hg_keywords {TEXTS} --clusters clusters.csv --n 3",
     f"hg_membership {TEXTS} --clusters clusters.csv",
     f"hg_topic_quality {TEXTS} --clusters clusters.csv",

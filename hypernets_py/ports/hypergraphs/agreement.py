@@ -83,10 +83,12 @@ def hg_agreement(
     best = ranked[firsts]
     overlap = table.counts[best]
     if what == "mapping":
-        leaders = np.flatnonzero(table.counts == overlap[table.x])
-        if collation is None and len(leaders) > len(best):
-            ranks = sort_ranks(y_names.tolist(), "icu")[table.y]
-            best = np.lexsort((ranks, -table.counts, table.x))[firsts]
+        if collation is None:  # R leaves ties to the locale, so only tied labels need ICU.
+            leads = table.counts == overlap[table.x]
+            tied = np.unique(table.y[leads & (np.bincount(table.x[leads]) > 1)[table.x]])
+            ranks = np.zeros(len(y_names), np.int64)
+            ranks[tied] = sort_ranks(y_names[tied].tolist(), "icu")
+            best = np.lexsort((ranks[table.y], -table.counts, table.x))[firsts]
         mapping = {
             "label_x": x_names,
             "n": table.x_sizes,

@@ -12,7 +12,8 @@ from ...errors import BadInput
 from ...runtime.checks import as_pandas, column_of, listing
 from ..base.coerce import as_text
 from ..base.kinds import TABLE
-from .groups import group_hypergraph, with_clean_names
+from .group_columns import with_clean_names
+from .groups import group_hypergraph
 from .kind import HYPERGRAPH_COLUMNS
 from .structure import Hypergraph
 

@@ -1,7 +1,5 @@
 """Build a hypergraph from a table of who belongs to what."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,26 +18,22 @@ from ...runtime.checks import (
     column_of,
     flag,
     listing,
-    unique_names,
 )
-from ..base.arguments import refuse_unported
 from ..base.coerce import as_text
 from ..base.collation import check_collation, sorted_names
 from ..base.kinds import TABLE
+from .group_columns import (
+    NEW_SPELLING,
+    TRIMMED,
+    clean_nodes,
+    column_roles,
+    refuse_frequent_sets,
+    with_clean_names,
+    with_one_spelling,
+)
 from .kind import HYPERGRAPH_COLUMNS
 from .releases import CURRENT, release_of
 from .structure import Hypergraph, with_own_columns
-
-_ALIASES = {
-    "from_": "from source sender tail ego actor1 node1 sourceid fromid i",
-    "to": "to target receiver head alter actor2 node2 targetid toid j",
-    "actor": "actor person member student participant user id name node",
-    "group": "group event context room class meeting venue team channel hyperedge",
-}
-_TRIMMED = " \t\r\n"
-_EDGE_LIST, _MEMBERSHIPS = ("from_", "to"), ("actor", "group")
-NEW_SPELLING = {"actor": "node", "group": "hyperedge"}
-_FOR_FREQUENT_SETS = ("top", "min_share", "min_size", "states", "threshold")
 
 
 def group_hypergraph(
@@ -99,8 +93,8 @@ def group_hypergraph(
     data = as_pandas(data)
     if not isinstance(data, pd.DataFrame):
         raise BadInput(f"`data` must be a DataFrame, not {type(data).__name__}.")
-    _refuse_frequent_sets(data, actor, group, node, hyperedge, unported)
-    nodes = None if nodes is None else _clean_nodes(as_list(nodes))
+    refuse_frequent_sets(data, actor, group, node, hyperedge, unported)
+    nodes = None if nodes is None else clean_nodes(as_list(nodes))
     columns = {"actor": actor, "group": group, "node": node, "hyperedge": hyperedge}
     arguments = with_one_spelling(columns) | {
         "weight": weight,
@@ -111,7 +105,7 @@ def group_hypergraph(
         "to": to,
         "collation": check_collation(collation),
     }
-    roles = _roles(data, {role: arguments[role] for role in _ALIASES})
+    roles = column_roles(data, arguments)
     data = with_clean_names(data, roles, separator)
     rows, actors, groups = _memberships(data, roles, separator)
     cells = np.ones(len(rows)) if weight is None else _weights(data, weight)[rows]
@@ -150,101 +144,6 @@ def group_hypergraph(
     )
 
 
-def with_one_spelling(arguments: dict[str, Any]) -> dict[str, Any]:
-    """`arguments` with any `node` and `hyperedge` under the names `actor` and `group`."""
-    spelled = {k: v for k, v in arguments.items() if k not in NEW_SPELLING.values()}
-    for old, new in NEW_SPELLING.items():
-        if arguments.get(new) is not None:
-            if arguments.get(old) is not None:
-                raise BadInput(f"`{old}` is the earlier name of `{new}`; give only `{new}`.")
-            spelled[old] = arguments[new]
-    return spelled
-
-
-def _refuse_frequent_sets(
-    data: pd.DataFrame, actor: Any, group: Any, node: Any, hyperedge: Any, unported: dict[str, Any]
-) -> None:
-    """In hypergraphs, `group` no longer names the hyperedges, but asks for frequent sets."""
-    asked = [name for name in _FOR_FREQUENT_SETS if name in unported]
-    if group is not None and actor is None:
-        others = [name for name in _usual_columns(data, "group") if name != group]
-        if node is not None or hyperedge is not None or others:
-            asked.append("group")
-    if asked:
-        raise BadInput(
-            f"In R, `{'`, `'.join(asked)}` counts frequent sets, which is not ported. Name the "
-            "columns with `node` and `hyperedge`, and leave it out."
-        )
-    refuse_unported("group_hypergraph", unported)
-
-
-def check_separator(separator: Any) -> str | None:
-    """Return `separator` if it is None, or a text that is not empty."""
-    if separator is not None and (not isinstance(separator, str) or not separator):
-        raise BadInput(f"`separator` must be a text such as ';', not {separator!r}.")
-    return separator
-
-
-def with_clean_names(data: pd.DataFrame, roles: dict[str, Any], separator: Any) -> pd.DataFrame:
-    """`data` with one spelling of each name in the columns `roles`, and no empty name."""
-    check_separator(separator)
-    for role, name in roles.items():
-        column = column_of(data, name, role)
-        if column.dtype.kind != "O":
-            continue
-        if column.dtype == object and any(map(pd.api.types.is_list_like, column)):
-            raise BadInput(f"Column {name!r} holds lists; give each item a row with data.explode.")
-        between = None if role == "group" else separator
-        spellings = [cell for cell in column.unique().tolist() if isinstance(cell, str)]
-        changes = {old: new for old in spellings if (new := _clean_cell(old, between)) != old}
-        if changes:
-            data = data.copy()
-            data[name] = [changes.get(c, c) if isinstance(c, str) else c for c in column.tolist()]
-    return data
-
-
-def _clean_nodes(nodes: list[Any]) -> list[Any]:
-    unique_names("The names in `nodes`", as_text(nodes))
-    return list(dict.fromkeys(map(_clean, nodes)))
-
-
-def _clean_cell(cell: str, separator: str | None) -> str | None:
-    if separator is None:
-        return _clean(cell)
-    parts = [part.strip(_TRIMMED) for part in cell.split(separator)]
-    names = [_clean(part) or "" for part in parts]
-    return cell if names == parts else separator.join(names)
-
-
-def _clean(name: Any) -> Any:
-    if not isinstance(name, str):
-        return name
-    visible = name.replace("\u200b", "").replace("\ufeff", "")
-    return unicodedata.normalize("NFC", " ".join(visible.split())) or None
-
-
-def _roles(data: pd.DataFrame, given: dict[str, Any]) -> dict[str, Any]:
-    """The two columns that define the hyperedges, by role."""
-    named = {role: name for role, name in given.items() if name is not None}
-    for pair in (_EDGE_LIST, _MEMBERSHIPS):
-        found = dict(named)
-        for role in set(pair) - set(named):
-            usual = _usual_columns(data, role)
-            if free := [name for name in usual if name not in named.values()]:
-                found[role] = free[0]
-        if set(found) == set(pair):
-            return found
-    raise BadInput(
-        "Name either `node` and `hyperedge`, or `from_` and `to`. "
-        f"The columns are {listing(data.columns, 12)}."
-    )
-
-
-def _usual_columns(data: pd.DataFrame, role: str) -> list[Any]:
-    plain = {re.sub(r"[\W_]", "", str(name).lower()): name for name in reversed(data.columns)}
-    return [plain[alias] for alias in _ALIASES[role].split() if alias in plain]
-
-
 def _memberships(
     data: pd.DataFrame, roles: dict[str, Any], separator: Any
 ) -> tuple[Ints, pd.Series, pd.Series]:
@@ -261,7 +160,7 @@ def _memberships(
         return rows, actors, groups
     parts = [(cell or "").split(separator) for cell in as_text(actors)]
     source = np.repeat(np.arange(len(parts)), [len(cell) for cell in parts])
-    trimmed = [part.strip(_TRIMMED) or None for cell in parts for part in cell]
+    trimmed = [part.strip(TRIMMED) or None for cell in parts for part in cell]
     return rows[source], pd.Series(trimmed, dtype=object), groups.iloc[source]
 
 

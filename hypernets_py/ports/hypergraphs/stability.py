@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.calls import Call, defaults
-from ...analysis.declaration import Analysis, Command, RCall, declare, result_stage
+from ...analysis.declaration import Analysis, Command, Picture, RCall, declare, result_stage
 from ...analysis.outcome import Outcome
 from ...analysis.tables import Columns, Stage, Tables, keyed
 from ...errors import BadInput, warn
@@ -313,6 +313,12 @@ def _outcome(call: Call) -> Outcome:
     return Outcome(study.nodes, labels, figures, best)
 
 
+def _pictures(call: Call) -> Iterator[Picture]:
+    if _is_on_subsamples(call):
+        caption = "The stability of the weakest cluster, and of the average one, for each k."
+        yield Picture(caption, "plot_stability", (study_of(call).table("runs"),))
+
+
 declare(
     Analysis(
         hg_stability,
@@ -322,6 +328,7 @@ declare(
         _tables,
         _outcome,
         stages=_stages,
+        pictures=_pictures,
         cautions=lambda call: spectral_cautions(call, _ks(call)),
         command=Command(
             LINES,
@@ -330,6 +337,7 @@ declare(
                 "abstracts.xlsx --stop-words en --min-count 3 --k 4 --what clusters",
                 "attendance.csv --actor person --group meeting --k 2,4,6 --format csv",
             ),
+            tests_chance=True,
         ),
     )
 )

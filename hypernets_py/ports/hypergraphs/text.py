@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ...analysis.calls import Call, defaults
 from ...analysis.declaration import Analysis, RCall, declare
 from ...analysis.results import Packed
-from ...errors import BadInput, DroppedDocuments, MissingEmbeddings, RenamedColumn, warn
+from ...errors import BadInput, MissingEmbeddings
 from ...runtime.checks import as_pandas, choice, flag, limit, listing, number, numeric_matrix, whole
 from ..base.coerce import as_text, is_default_index
 from ..base.collation import check_collation, sort_order
@@ -22,13 +22,14 @@ from ..base.scripts import normal_form
 from ..base.texts import Corpus, as_corpus
 from ..base.tokens import count_matrix, word_counts
 from ..temis.matrix import DocumentTermMatrix
-from .groups import check_separator
+from .corpus_tables import document_table, drop_empty, word_table
+from .group_columns import check_separator
 from .kind import HYPERGRAPH_COLUMNS
 from .knn import knn_hypergraph
 from .passages import sentence_edges, window_edges
 from .stop_words import as_stop_words
-from .structure import Hypergraph, TextLayer, with_own_columns
-from .vocabulary import Vocabulary, WordFilter, choose_words, split_words
+from .structure import Hypergraph, TextLayer
+from .vocabulary import WordFilter, choose_words, split_words
 
 _SPARSE_FROM_CELLS = 1_000_000
 _CONSTRUCTIONS = ("bag", "window", "sentence", "knn")
@@ -146,9 +147,9 @@ def text_hypergraph(
     vocabulary = choose_words(cut.words, word_counts(cut), rules, collation)
     order = sort_order(corpus.ids, collation)
     counts = count_matrix(cut, vocabulary.columns, len(vocabulary.words), order)
-    counts, ids, documents = _drop_empty(counts, order, corpus)
+    counts, ids, documents = drop_empty(counts, order, corpus)
     layer = TextLayer(
-        construction, "word", weight, documents, _word_table(vocabulary, counts, weight)
+        construction, "word", weight, documents, word_table(vocabulary, counts, weight)
     )
     if construction == "bag":
         del cut  # As large as the matrix that is about to be made.
@@ -198,8 +199,8 @@ def _from_counts(recipe: Call, rules: WordFilter) -> Hypergraph:
     counts = dtm.counts[order][:, kept[np.argsort(vocabulary.columns[kept])]].astype(float)
     counts.sort_indices()
     metadata = pd.DataFrame(index=range(len(order))) if dtm.meta is None else dtm.meta
-    counts, ids, documents = _drop_empty(counts, order, Corpus(dtm.docs, [], metadata))
-    words = _word_table(vocabulary, counts, given["weight"])
+    counts, ids, documents = drop_empty(counts, order, Corpus(dtm.docs, [], metadata))
+    words = word_table(vocabulary, counts, given["weight"])
     layer = TextLayer("bag", "word", given["weight"], documents, words)
     return _bag(counts, ids, layer, recipe, dtm.docs)
 
@@ -235,39 +236,6 @@ def _assembled(
     )
 
 
-def _drop_empty(counts: csr_array, order: Any, corpus: Corpus) -> tuple[Any, list[str], Any]:
-    """The counts and ids of the documents with a word, sorted; and their table, in input order."""
-    n_types, n_tokens = np.empty((2, len(order)), np.int64)
-    n_types[order], n_tokens[order] = np.diff(counts.indptr), counts @ np.ones(counts.shape[1])
-    ids, kept, metadata = np.array(corpus.ids, dtype=object), n_types > 0, corpus.metadata
-    if not kept.all():
-        message = (
-            f"Dropped {(~kept).sum():,} documents with no word left: {listing(ids[~kept], 10)}."
-        )
-        warn(message, DroppedDocuments)
-        parts = counts.data, counts.indices, np.unique(counts.indptr)
-        counts, metadata = csr_array(parts, shape=(kept.sum(), counts.shape[1])), metadata[kept]
-    own = {"doc": ids[kept], "n_tokens": n_tokens[kept], "n_types": n_types[kept]}
-    return counts, ids[order[kept[order]]].tolist(), _documents(own, metadata)
-
-
-def _documents(own: dict[str, Any], metadata: pd.DataFrame) -> pd.DataFrame:
-    table = with_own_columns(own, metadata, "input_{}")
-    if renamed := [name for name in table.columns[len(own) :] if name not in metadata.columns]:
-        message = f"The documents table has columns of its own, so yours became {listing(renamed)}."
-        warn(message, RenamedColumn)
-    return table
-
-
-def _word_table(vocabulary: Vocabulary, counts: csr_array, weight: str) -> pd.DataFrame:
-    doc_freq = np.zeros(counts.shape[1], np.int64)
-    np.add.at(doc_freq, counts.indices, 1)
-    columns = {"word": vocabulary.words, "count": vocabulary.counts, "doc_freq": doc_freq}
-    if weight == "tfidf":
-        columns["idf"] = np.log((1 + counts.shape[0]) / (1 + doc_freq)) + 1
-    return pd.DataFrame(columns)
-
-
 def _times_idf(counts: csr_array, idf: Any, nodes: str) -> csr_array:
     cells = idf[counts.indices] if nodes == "doc" else np.repeat(idf, np.diff(counts.indptr))
     cells *= counts.data
@@ -288,7 +256,7 @@ def _neighbourhoods(
         embeddings = pd.DataFrame(numeric_matrix("embeddings", embeddings))
     rows = rows_by_id(embeddings, corpus.ids)
     no_words = pd.DataFrame(columns=["word", "count", "doc_freq"])
-    documents = _documents({"doc": corpus.ids}, corpus.metadata)
+    documents = document_table({"doc": corpus.ids}, corpus.metadata)
     return dataclasses.replace(
         knn_hypergraph(rows, k, collation=collation),
         sparse=False if sparse is None else sparse,
