@@ -105,7 +105,7 @@ def test_numbers_as_names_and_labels_read_as_r_prints_them():
         ({"type": ["mass", "mass"]}, "unique"),
         ({"type": []}, "`type`"),
         ({"n": 0}, "`n`"),
-        ({"centrality": "clique"}, "'clique' is not ported"),
+        ({"centrality": "katz"}, "`centrality` must be one of"),
         ({"scores": 1}, "`scores`"),
         ({"hg": hn.text_hypergraph(["a b"], nodes="word")}, "documents as nodes"),
         ({"hg": hn.Hypergraph([[1]]), "type": "ctfidf"}, "token counts"),
@@ -121,3 +121,32 @@ def test_the_clusters_of_a_tree_of_documents_are_taken_as_they_come():
     found = hn.create_clusters(hn.corpus_clust(hn.corpus_dtm(texts), 1), 2)
     words = hn.hg_keywords(hn.text_hypergraph(texts), found.clusters, collapse=True)["words"]
     assert words.tolist() == ["oats, rye", "ore, tin"]
+
+
+def test_sentences_count_as_their_documents_but_link_their_own_words():
+    table = pd.DataFrame({"text": ["tin ore. tin mine", "rye; oats rye"], "kind": ["m", "g"]})
+    bag, sentences = (
+        hn.text_hypergraph(table, "text", construction=c) for c in ("bag", "sentence")
+    )
+    types = ["mass", "frequency", "ctfidf"]
+    pd.testing.assert_frame_equal(
+        hn.hg_keywords(sentences, "kind", type=types), hn.hg_keywords(bag, "kind", type=types)
+    )
+    central = hn.hg_keywords(sentences, {"doc_1": "m"}, type="centrality", centrality="clique")
+    assert central["word"][0] == "tin"
+    np.testing.assert_allclose(central["score"], [0.5**0.5, 0.5, 0.5])
+
+
+def test_scores_of_ones_own():
+    hg, labels = hn.Hypergraph(np.eye(3), list("abc")), {"a": "x", "b": "x", "c": "y"}
+    scores = pd.DataFrame(
+        {"node": list("aabccz"), "word": list("ppppqp"), "heed": [1, 1, 2, -5, 3, 9]}
+    )
+    table = hn.hg_keywords(hg, labels, scores=scores)
+    assert table[["type", "word", "score", "share", "n_docs"]].to_numpy().tolist() == [
+        ["heed", "p", 4, 0, 2],
+        ["heed", "q", 3, 1, 1],
+    ]
+    for bad, message in [(scores.assign(heed=np.inf), "infinite"), (scores[5:], "No row")]:
+        with pytest.raises(hn.BadInput, match=message):
+            hn.hg_keywords(hg, labels, scores=bad)

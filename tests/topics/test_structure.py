@@ -54,8 +54,8 @@ def test_centrality_is_the_leading_eigenvector(seed):
     np.fill_diagonal(shared, 0)
     values, vectors = np.linalg.eigh(shared)
     assume(values[-2] < 0.95 * values[-1])
-    scores = hn.hg_centrality(hn.Hypergraph(cells))["clique"]
-    np.testing.assert_allclose(scores, np.abs(vectors[:, -1]), atol=1e-6)
+    scores = hn.hg_centrality(hn.Hypergraph(cells), "clique")["clique"]
+    np.testing.assert_allclose(scores, np.abs(vectors[:, -1]), atol=1e-12)
 
 
 @pytest.mark.filterwarnings("error")
@@ -82,8 +82,7 @@ def test_running_out_of_steps_is_reported(verb):
         (hn.hg_pagerank, {"personalized": {"a": 0}}, "no node any weight"),
         (hn.hg_pagerank, {"personalized": {"a": -1, "b": 2}}, "not negative"),
         (hn.hg_pagerank, {"damping": 0}, "`damping`"),
-        (hn.hg_centrality, {"type": ["clique", "Z"]}, "'Z' is not ported"),
-        (hn.hg_centrality, {"normalize": True}, "`normalize`"),
+        (hn.hg_centrality, {"normalize": "yes"}, "`normalize`"),
         (hn.hg_measures, {"what": "overlap"}, "'overlap'"),
     ],
 )

@@ -1,8 +1,8 @@
-"""Eigenvector centrality in the graph that joins the members of each hyperedge."""
+"""Score the nodes of a hypergraph by how central they are."""
 
 import math
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -10,106 +10,151 @@ from scipy.sparse import csr_array
 
 from ...analysis.declaration import Analysis, declare
 from ...analysis.tables import Columns
-from ...errors import BadInput, NotConverged, warn
-from ...runtime.checks import Floats, as_list, choice, limit, number, whole
+from ...errors import BadInput
+from ...runtime.blas import single_threaded_blas
+from ...runtime.checks import Floats, as_list, choice, flag, limit, number, whole
 from ..base.arguments import refuse_unported
+from .clique_expansion import (
+    CliqueExpansion,
+    eigenvector_centrality,
+    katz_centrality,
+    subhypergraph_centrality,
+)
 from .kind import HYPERGRAPH
-from .node_arguments import score_table
+from .laplacian import checked_edge_weights
+from .node_arguments import descending
+from .pagerank import DAMPING, MAX_ITER, pagerank
 from .structure import Hypergraph, check_hypergraph
-from .walk_operator import PATTERN, Walk, index_arrays, times
+from .tensor_centrality import tensor_centrality, unit
+
+Centrality = Literal["clique", "Z", "H", "pagerank", "subhypergraph", "katz"]
+_TOL = 1e-8
+
+
+class Settings(NamedTuple):
+    """The arguments of `hg_centrality` that bear on its scores."""
+
+    max_iter: int = MAX_ITER
+    tol: float = _TOL
+    normalize: bool = True
+    damping: float = DAMPING
+    edge_weights: Floats | None = None
+    alpha: float | None = None
 
 
 def hg_centrality(
     hg: Hypergraph,
-    type: str | Iterable[str] = "clique",
+    type: Centrality | Iterable[Centrality] = ("clique", "Z", "H"),
     sort_by: str | None = None,
     n: float = math.inf,
-    max_iter: int = 1000,
-    tol: float = 1e-8,
+    max_iter: int = MAX_ITER,
+    tol: float = _TOL,
+    normalize: bool = True,
+    damping: float = DAMPING,
+    edge_weights: Any = None,
+    alpha: float | None = None,
     **unported: Any,
 ) -> pd.DataFrame:
-    """Score each node by the leading eigenvector of the counts of shared hyperedges.
+    """Score each node by one or more centralities.
 
-    Cell values are ignored. In a disconnected hypergraph, nodes outside the dominant component
-    score about 0.
+    Only PageRank heeds the cell values. In a disconnected hypergraph, "clique" is 0 outside the
+    dominant components.
 
     Parameters
     ----------
     hg : Hypergraph
-    type : {"clique"}
-        R's tensor centralities "Z" and "H" are not ported.
-    sort_by : {None, "clique"}
-        Node order, or highest first with ties by name.
+    type : one or more of {"clique", "Z", "H", "pagerank", "subhypergraph", "katz"}
+        With A the numbers of hyperedges that two nodes share: "clique" is its leading
+        eigenvector, "subhypergraph" the logarithm of exp(A)'s diagonal, and "katz" a count of
+        walks. "Z" and "H" are tensor eigenvectors, which favour nodes whose fellow members are
+        all central. "pagerank" is the walk of `hg_pagerank`.
+    sort_by : str, optional
+        One of `type`, to list the highest first, with ties by name.
     n : int
         The most rows to return.
     max_iter, tol
-        The step limit, and the summed absolute change at which to stop.
+        For "Z", "H" and "pagerank": the step limit, and the summed absolute change at which to
+        stop.
+    normalize : bool
+        Scale "clique", "Z" and "H" to length 1, or else to a maximum of 1.
+    damping, edge_weights
+        As in `hg_pagerank`, but with damping below 1. From an isolated node the walk restarts.
+    alpha : float, optional
+        What a step counts for in "katz", which needs it. Below one over A's largest eigenvalue.
 
     Returns
     -------
     pandas.DataFrame
-        ``node, clique``. The squares of all nodes' scores sum to 1, unless no two nodes meet.
+        ``node``, and a column for each `type`.
 
     Examples
     --------
     >>> star = Hypergraph([[1, 1], [1, 0], [0, 1]], nodes=["hub", "a", "b"])
-    >>> hg_centrality(star)["clique"].round(3).tolist()
-    [0.707, 0.5, 0.5]
+    >>> hg_centrality(star, ["clique", "katz"], alpha=0.5).round(3)
+      node  clique  katz
+    0  hub   0.707   3.0
+    1    a   0.500   2.0
+    2    b   0.500   2.0
     """
     refuse_unported("hg_centrality", unported)
     check_hypergraph(hg)
-    for name in as_list(type) or [type]:
-        if name in ("Z", "H"):
-            raise BadInput(f"`type` {name!r} is not ported from R; use 'clique'.")
-        choice("type", name, ("clique",))
+    types = [choice("type", name, get_args(Centrality)) for name in as_list(type) or [type]]
     if sort_by is not None:
-        choice("sort_by", sort_by, ("clique",))
+        choice("sort_by", sort_by, types)
     n_rows = limit("n", n)
-    scores = clique_centrality(hg.incidence, whole("max_iter", max_iter), number("tol", tol, 0))
-    return score_table(hg, "clique", scores, sort_by is not None, n_rows)
+    settings = Settings(
+        whole("max_iter", max_iter),
+        number("tol", tol, 0),
+        flag("normalize", normalize),
+        number("damping", damping, 0, 1, "()"),
+        checked_edge_weights(hg, edge_weights),
+        None if alpha is None else number("alpha", alpha, 0, ends="()"),
+    )
+    if "katz" in types and alpha is None:
+        raise BadInput("`type` 'katz' needs `alpha`, a small positive number such as 0.01.")
+    scores = centralities(hg.incidence, types, settings)
+    table = pd.DataFrame({"node": hg.nodes} | scores)
+    if sort_by is None:
+        return table[:n_rows]
+    rows = descending(scores[sort_by], hg.nodes, hg.collation, n_rows)
+    return table.take(rows).reset_index(drop=True)
 
 
-def clique_centrality(incidence: csr_array, max_iter: int, tol: float) -> Floats:
-    """Power iteration on BBᵀ without its diagonal, which is never formed."""
-    ones = np.ones(incidence.shape[0])
-    shared = (np.bincount(incidence.indices, minlength=incidence.shape[1]) > 1).astype(float)
-    if not shared.any():
-        return 0 * ones
-    layout = index_arrays(incidence)
-    walk = Walk(PATTERN, *layout, incidence.data, ones, shared, ones)
-    diagonal = np.diff(np.append(0, np.cumsum(shared[incidence.indices]))[incidence.indptr])
-
-    def step(scores: Floats) -> Floats:
-        return _unit(times(walk, scores) - diagonal * scores)
-
-    scores, converged = _iterate(step, _unit(ones), max_iter, tol)
-    if not converged:
-        # On a star, or any two-sided graph, the iterates swing between two vectors. Half steps
-        # have the same limit and do not swing. They come second so that all else stays R's.
-        following = step(scores)
-        if _change(step(following), scores) < 0.1 * _change(following, scores):
-            scores, converged = _iterate(lambda x: _unit(x + step(x)), scores, max_iter, tol)
-    if not converged:
-        warn(f"Centrality did not converge in {max_iter:,} steps; raise `max_iter`.", NotConverged)
+def centralities(
+    incidence: csr_array, types: Sequence[str], settings: Settings
+) -> dict[str, Floats]:
+    """The scores of each type."""
+    n, scores = incidence.shape[0], {}
+    graph = None if set(types) == {"pagerank"} else CliqueExpansion(incidence)
+    with single_threaded_blas():
+        for type in dict.fromkeys(types):
+            if graph is None or type == "pagerank":
+                scores[type] = pagerank(
+                    incidence,
+                    np.full(n, 1 / n),
+                    settings.tol,
+                    settings.damping,
+                    settings.edge_weights,
+                    settings.max_iter,
+                )
+            else:
+                scores[type] = _of_memberships(graph, type, settings)
     return scores
 
 
-def _iterate(
-    step: Callable[[Floats], Floats], scores: Floats, max_iter: int, tol: float
-) -> tuple[Floats, bool]:
-    for _ in range(max_iter):
-        if _change(following := step(scores), scores) < tol:
-            return scores, True  # R, too, keeps the earlier of the two.
-        scores = following
-    return scores, False
+def _of_memberships(graph: CliqueExpansion, type: str, settings: Settings) -> Floats:
+    if graph.holds.nnz == 0:
+        return np.zeros(graph.n)
+    if type == "subhypergraph":
+        return subhypergraph_centrality(graph)
+    if type == "katz":
+        assert settings.alpha is not None
+        return katz_centrality(graph, settings.alpha)
+    if type == "clique":
+        scores = unit(eigenvector_centrality(graph))
+    else:
+        scores = tensor_centrality(graph.holds, type, settings.max_iter, settings.tol)
+    return scores if settings.normalize else scores / scores.max()
 
 
-def _unit(vector: Floats) -> Floats:
-    return vector / math.sqrt(np.square(vector).sum())
-
-
-def _change(a: Floats, b: Floats) -> float:
-    return float(np.abs(a - b).sum())
-
-
-declare(Analysis(hg_centrality, HYPERGRAPH, columns=Columns(keys=("node",), iterative=".*")))
+declare(Analysis(hg_centrality, HYPERGRAPH, columns=Columns(keys=("node",))))

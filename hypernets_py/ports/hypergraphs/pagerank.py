@@ -95,11 +95,19 @@ def pagerank(
     edge_weights: Floats | None = None,
     max_iter: int = MAX_ITER,
 ) -> Floats:
-    """The first iterate that is within `tol` of the one before, or the last, with a warning."""
-    step, _ = transition(incidence, edge_weights)
+    """The first iterate that is within `tol` of the one before, or the last, with a warning.
+
+    From an isolated node the walk restarts.
+    """
+    with np.errstate(divide="ignore"):  # The degree of an isolated node is never used.
+        step, _ = transition(incidence, edge_weights)
+    isolated = np.flatnonzero(np.diff(incidence.indptr) == 0)
     scores, restarting = restart, (1 - damping) * restart
     for _ in range(max_iter):
-        before, scores = scores, damping * times(step, scores) + restarting
+        stepped = times(step, scores)
+        if len(isolated):
+            stepped += scores[isolated].sum() * restart
+        before, scores = scores, damping * stepped + restarting
         if np.abs(scores - before).sum() < tol:
             return scores
     warn(f"PageRank did not converge in {max_iter:,} steps; raise `max_iter`.", NotConverged)

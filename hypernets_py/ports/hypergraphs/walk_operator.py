@@ -17,8 +17,8 @@ from ...runtime.kernels import hot_kernel, kernel, uint64
 from ...runtime.simd import WIDTH
 
 # The matrix that a walk stands for: A with B in place of X, which is symmetric if left is right;
-# Aᵀ; or (A + Aᵀ)/2.
-PATTERN, TRANSPOSED, SYMMETRISED = range(3)
+# Aᵀ; (A + Aᵀ)/2; or A with X in place of B, which is as symmetric, for one vector at a time.
+PATTERN, TRANSPOSED, SYMMETRISED, WEIGHTED = range(4)
 
 Indices = NDArray[np.uint32]
 
@@ -44,6 +44,8 @@ def factors(walk: Walk) -> tuple[csr_array, csr_array]:
     """Sparse U and V with A = UVᵀ."""
     shape, lengths = (len(walk.left), len(walk.edge)), np.diff(walk.indptr)
     u = np.repeat(walk.left, lengths) * walk.edge[walk.indices]
+    if walk.form == WEIGHTED:
+        u *= walk.cells
     v = np.repeat(walk.right, lengths) * (1.0 if walk.form == PATTERN else walk.cells)
     layout = walk.indices.view(np.int32), walk.indptr
     return csr_array((u, *layout), shape=shape), csr_array((v, *layout), shape=shape)
@@ -106,8 +108,13 @@ def multiply(walk: Walk, vector: Floats, out: Floats, sums: Floats) -> None:
         sums[edge] = 0.0
     for node in range(walk.left.size):
         value = walk.left[node] * vector[node]
-        for cell in range(uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])):
-            sums[walk.indices[cell]] += value
+        start, stop = uint64(walk.indptr[node]), uint64(walk.indptr[node + 1])
+        if walk.form == WEIGHTED:
+            for cell in range(start, stop):
+                sums[walk.indices[cell]] += value * walk.cells[cell]
+        else:
+            for cell in range(start, stop):
+                sums[walk.indices[cell]] += value
     for edge in range(walk.edge.size):
         sums[edge] *= walk.edge[edge]
     for node in range(walk.left.size):

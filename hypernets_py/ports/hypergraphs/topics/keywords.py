@@ -1,36 +1,46 @@
 """Name each topic by its words."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from ....analysis.declaration import Analysis, declare
 from ....analysis.tables import Columns
 from ....errors import ArbitraryResult, BadInput, warn
-from ....runtime.checks import Floats, as_list, choice, flag, limit, unique_names, whole
+from ....runtime.checks import Floats, Ints, as_list, choice, flag, limit, unique_names, whole
 from ...base.arguments import refuse_unported
+from ..centrality import Settings, centralities
 from ..kind import HYPERGRAPH
-from ..pagerank import pagerank
 from ..structure import Hypergraph, check_hypergraph
+from .bag import as_bag, owners
+from .given_scores import Scored, given_scores
 from .labels import Topics, as_topics
-from .tally import Tally, shares, tally_words, token_counts, top_cells, topic_sums
+from .tally import (
+    Tally,
+    shares,
+    tally_words,
+    ties_but_for_rounding,
+    token_counts,
+    top_cells,
+    topic_sums,
+)
 
-TYPES = ("mass", "frequency", "ctfidf", "centrality")
-_ROUNDING = 1e-14
+Score = Literal["mass", "frequency", "ctfidf", "centrality"]
+WordCentrality = Literal["pagerank", "clique", "Z", "H"]
 
 
 def hg_keywords(
     hg: Hypergraph,
     clusters: Any,
     n: float = 10,
-    type: str | Iterable[str] = "mass",
-    sort_by: str = "score",
+    type: Score | Iterable[Score] | None = None,
+    sort_by: Literal["score", "share"] = "score",
     min_docs: int = 1,
-    centrality: str = "pagerank",
+    centrality: WordCentrality = "pagerank",
     collapse: bool = False,
+    scores: pd.DataFrame | None = None,
     **unported: Any,
 ) -> pd.DataFrame:
     """List the words that score highest in each cluster.
@@ -38,23 +48,31 @@ def hg_keywords(
     Parameters
     ----------
     hg : Hypergraph
-        The hyperedges are the words. Any `type` but "mass" needs a bag of words.
-    clusters : DataFrame, dict or Series
+        The hyperedges are the words. Any `type` but "mass" needs a bag of words. In a
+        sentence hypergraph, `clusters` names the documents.
+    clusters : DataFrame, dict, Series or str
         Labels by node name, or a table with ``node`` (or ``doc``) and the first present of
         ``label``, ``cluster``, ``community`` and ``predicted``. Nodes without a label are left out.
+        Or the name of a column of the documents.
     n : int or math.inf
         The most words per cluster.
     type : one or more of {"mass", "frequency", "ctfidf", "centrality"}
         The sum of the cluster's cells; its token count; class-based tf-idf; or the word's
-        PageRank among the cluster's words, with its documents as hyperedges.
+        centrality among the cluster's words, with its documents or sentences as hyperedges.
+        By default "mass", or none if there are `scores`.
     sort_by : {"score", "share"}
         "share" is the cluster's part of the word's score over all clusters. Ties go by the
         other column, then by word.
     min_docs : int
         How many of the cluster's documents must hold a word.
-    centrality : {"pagerank"}
+    centrality : {"pagerank", "clique", "Z", "H"}
+        Which of `hg_centrality`'s measures `type` "centrality" is.
     collapse : bool
         Give each cluster one row, with its words joined by commas.
+    scores : DataFrame, optional
+        Scores of your own, such as attention weights: ``node``, ``word`` and a column of numbers.
+        Their sums are ranked last, with that column's name as their type. Rows of unknown nodes
+        are ignored.
 
     Returns
     -------
@@ -72,28 +90,35 @@ def hg_keywords(
     1  mass   metal     2  ore, mine
     """
     refuse_unported("hg_keywords", unported)
-    types = _checked_types(check_hypergraph(hg), type)
+    bag = as_bag(hg) if _has_sentences(check_hypergraph(hg)) else hg
+    types = _checked_types(bag, type, scores is not None)
     n_words, min_docs = limit("n", n), whole("min_docs", min_docs)
     by_share = choice("sort_by", sort_by, ("score", "share")) == "share"
     collapse = flag("collapse", collapse)
-    if not (isinstance(centrality, str) and centrality == "pagerank"):
-        raise BadInput(f"`centrality` {centrality!r} is not ported from R; use 'pagerank'.")
-    topics = as_topics(hg, clusters)
-    tally = tally_words(topics, hg.incidence)
+    choice("centrality", centrality, get_args(WordCentrality))
+    topics = as_topics(bag, clusters)
+    given = [] if scores is None else [given_scores(bag, topics, scores)]
+    tally, blocks = tally_words(topics, bag.incidence), []
+    for name in types:
+        if name == "centrality":
+            score = _centralities(centrality, hg, bag, topics)
+        else:
+            score = _sums(name, bag, topics, tally)
+        blocks.append(Scored(name, bag.hyperedges, tally, score))
 
     tables = []
-    for name in types:
-        score = _scores(name, hg, topics, tally)
+    for name, words, tally, score in [*blocks, *given]:
         share = shares(tally, score)
-        first, second = (share, score) if by_share else (score, share)
-        cells, ranks = top_cells(hg, tally, tally.n_docs >= min_docs, first, second, n_words)
-        _warn_if_rounding_decides(name, sort_by, first[cells], ranks)
+        keys = (share, score) if by_share else (score, share)
+        eligible = (score > 0) & (tally.n_docs >= min_docs)
+        cells, ranks = top_cells(words, hg.collation, tally, eligible, keys, n_words)
+        _warn_if_rounding_decides(name, sort_by, keys[0][cells], ranks)
         columns = {
             "type": name,
             "cluster": topics.names[tally.topic[cells]],
             "size": topics.sizes[tally.topic[cells]],
             "rank": ranks,
-            "word": hg.hyperedges[tally.word[cells]],
+            "word": words[tally.word[cells]],
             "score": score[cells],
             "share": share[cells],
             "n_docs": tally.n_docs[cells],
@@ -102,12 +127,19 @@ def hg_keywords(
     return pd.concat(tables, ignore_index=True)
 
 
-def _checked_types(hg: Hypergraph, type: Any) -> list[str]:
-    types = [choice("type", name, TYPES) for name in as_list(type) or [type]]
+def _has_sentences(hg: Hypergraph) -> bool:
+    return hg.text is not None and hg.text.sentences is not None
+
+
+def _checked_types(hg: Hypergraph, type: Any, has_scores: bool) -> list[str]:
+    if type is None:
+        types = [] if has_scores else ["mass"]
+    else:
+        types = [choice("type", name, get_args(Score)) for name in as_list(type) or [type]]
     unique_names("The scores in `type`", types)
     if hg.text is not None and hg.text.construction == "bag" and hg.text.node_kind == "word":
         raise BadInput("Keywords need documents as nodes; build the hypergraph with `nodes` 'doc'.")
-    if token_counts(hg) is None and types != ["mass"]:
+    if token_counts(hg) is None and set(types) - {"mass"}:
         raise BadInput(
             "Only `type` 'mass' works without token counts. For the others, build a bag of words "
             "with text_hypergraph."
@@ -115,14 +147,10 @@ def _checked_types(hg: Hypergraph, type: Any) -> list[str]:
     return types
 
 
-def _scores(type: str, hg: Hypergraph, topics: Topics, tally: Tally) -> Floats:
+def _sums(type: str, hg: Hypergraph, topics: Topics, tally: Tally) -> Floats:
     """A positive score for each cell of the tally."""
     if type == "mass":
         return topic_sums(topics, hg.incidence).data
-    if type == "centrality":
-        return np.concatenate(
-            [_word_ranks(hg.incidence[topics.members(i)]) for i in range(len(topics.names))]
-        )
     counts = topic_sums(topics, token_counts(hg)).data
     if type == "frequency":
         return counts
@@ -133,19 +161,22 @@ def _scores(type: str, hg: Hypergraph, topics: Topics, tally: Tally) -> Floats:
     return counts / lengths[tally.topic] * rarity
 
 
-def _word_ranks(documents: csr_array) -> Floats:
-    """The PageRank of the words that these documents use, in order."""
-    by_word = documents.T.tocsr()
-    starts = np.unique(by_word.indptr)
-    if (n_used := len(starts) - 1) == 0:
-        return np.empty(0)
-    used = csr_array((by_word.data, by_word.indices, starts), shape=(n_used, documents.shape[0]))
-    return pagerank(used, np.full(n_used, 1 / n_used), tol=1e-8)
+def _centralities(type: str, hg: Hypergraph, bag: Hypergraph, topics: Topics) -> Floats:
+    """For each topic in turn, the centrality of the words that its passages use."""
+    passages, codes = hg.incidence, topics.codes
+    if _has_sentences(hg):
+        passages, codes = hg.incidence.T.tocsr(), codes[owners(hg, bag.nodes)]
+    scores = [np.empty(0)]
+    for topic in range(len(topics.names)):
+        by_word = passages[np.flatnonzero(codes == topic)].T.tocsr()
+        if by_word.nnz:
+            used = by_word[np.flatnonzero(np.diff(by_word.indptr))]
+            scores.append(centralities(used, [type], Settings())[type])
+    return np.concatenate(scores)
 
 
-def _warn_if_rounding_decides(type: str, sort_by: str, keys: Floats, ranks: Any) -> None:
-    gaps = -np.diff(keys)
-    if np.any((gaps > 0) & (gaps < _ROUNDING * keys[1:]) & (ranks[1:] > 1)):
+def _warn_if_rounding_decides(type: str, sort_by: str, keys: Floats, ranks: Ints) -> None:
+    if any(map(ties_but_for_rounding, np.split(keys, np.flatnonzero(ranks == 1)))):
         warn(
             f"Some words have the same {type} {sort_by} but for rounding, so their order may "
             "differ from R's. With `type` 'frequency', ties are exact.",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ....analysis.declaration import Analysis, declare
 from ....analysis.tables import Columns
-from ....errors import ArbitraryResult, BadInput, warn
+from ....errors import BadInput, TiedSpectrum, warn
 from ....runtime.blas import single_threaded_blas
 from ....runtime.checks import Floats
 from ....runtime.memory import require_memory
@@ -17,13 +17,18 @@ from ..laplacian import checked_similarity
 from ..spectral import embedding
 from ..spectrum import smallest
 from ..structure import Hypergraph
+from ..transition import LaplacianType
 from .labels import as_topics
 
 _AT_CENTRE = 2.0**-52
 
 
 def hg_membership(
-    hg: Hypergraph, clusters: Any, type: str = "zhou", edge_weights: Any = None, **unported: Any
+    hg: Hypergraph,
+    clusters: Any,
+    type: LaplacianType = "zhou",
+    edge_weights: Any = None,
+    **unported: Any,
 ) -> pd.DataFrame:
     """Share each clustered node among the topics, by its nearness to their centres.
 
@@ -69,7 +74,7 @@ def hg_membership(
         warn(
             f"Eigenvalues {k} and {k + 1} tie, so the embedding and the memberships are arbitrary "
             "and may differ from R's. Use another number of `clusters`.",
-            ArbitraryResult,
+            TiedSpectrum,
         )
     points = embedding(spectrum, k)
     centres = topics.indicator @ points / topics.sizes[:, None]

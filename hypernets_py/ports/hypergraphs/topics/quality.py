@@ -1,25 +1,26 @@
 """Judge topics by how often their top words occur together, and how much they are their own."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ....analysis.declaration import Analysis, declare
+from ....analysis.declaration import Analysis, Command, RCall, declare
 from ....analysis.tables import Columns
 from ....errors import BadInput
 from ....runtime.checks import Floats, Ints, as_pandas, choice, limit, listing, number, whole
-from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
 from ...base.labels import coded
 from ..kind import HYPERGRAPH
 from ..node_arguments import places_of
 from ..structure import Hypergraph, check_hypergraph
+from .bag import as_bag
+from .fit import fitted_for_command, fitted_to_same_data
 from .labels import Topics, as_topics, first_column
-from .tally import Tally, pattern, shares, tally_words, token_counts, top_cells, topic_sums
-
-_SMOOTHING = 0.01
+from .model import TopicModel, check_model
+from .quality_measures import coherences, exclusivities
+from .tally import Tally, shares, tally_words, token_counts, top_cells, topic_sums
 
 
 def hg_topic_quality(
@@ -28,10 +29,11 @@ def hg_topic_quality(
     words: pd.DataFrame | None = None,
     n: float = 10,
     min_docs: int = 1,
-    coherence: str = "umass",
-    exclusivity: str = "frex",
-    sort_by: str = "probability",
+    coherence: Literal["umass", "npmi", "npmi_cluster"] = "umass",
+    exclusivity: Literal["frex", "share", "none"] = "frex",
+    sort_by: Literal["probability", "share"] = "probability",
     frexw: float = 0.7,
+    topics: TopicModel | None = None,
     **unported: Any,
 ) -> pd.DataFrame:
     """Score the coherence and exclusivity of each topic's top words. Higher is better for both.
@@ -52,11 +54,14 @@ def hg_topic_quality(
     coherence : {"umass", "npmi", "npmi_cluster"}
         The first two count documents in the whole corpus, the last in the topic's cluster.
     exclusivity : {"frex", "share", "none"}
-        The first two need `clusters`.
+        The first two need `clusters` or `topics`.
     sort_by : {"probability", "share"}
         Top words are the cluster's most frequent, or those most confined to it.
     frexw : float
         FREX's weight on exclusivity as against frequency, between 0 and 1.
+    topics : TopicModel, optional
+        A model of `hg` to score, in place of `clusters` and `words`. Its probabilities stand for
+        the counts, and a topic's size is the sum of its shares.
 
     Returns
     -------
@@ -73,11 +78,7 @@ def hg_topic_quality(
     [1.0, 0.369]
     """
     refuse_unported("hg_topic_quality", unported)
-    if (counts := token_counts(check_hypergraph(hg))) is None:
-        raise BadInput(
-            "Topic quality needs a bag of words with documents as nodes; build one with "
-            "text_hypergraph."
-        )
+    counts = counts_to_judge_by(hg)
     n_words, min_docs = limit("n", n), whole("min_docs", min_docs)
     choice("coherence", coherence, ("umass", "npmi", "npmi_cluster"))
     choice("exclusivity", exclusivity, ("frex", "share", "none"))
@@ -86,29 +87,39 @@ def hg_topic_quality(
 
     exclusive: Any = np.nan
     within = None
-    if clusters is None:
+    sizes: Any
+    if topics is not None:
+        model = check_model(topics, as_bag(hg))
+        _require_model_alone(clusters, words, min_docs, coherence, by_share)
+        tally, tokens = _tally_of(model)
+        names, sizes = model.topics, model.shares.to_numpy().sum(axis=0)
+        tops = _top_words(hg, tally, tokens, n_words, min_docs, by_share)
+        if exclusivity != "none":
+            places = np.arange(len(names))
+            exclusive = exclusivities(exclusivity, tally, tokens, places, tops, frexw)
+    elif clusters is None:
         _require_no_clusters_needed(words, coherence, exclusivity)
         names, tops = _given_words(hg, words, n_words)
         sizes = pd.array([None] * len(names), "Int64")
     else:
-        topics = as_topics(hg, clusters)
-        tally, tokens = tally_words(topics, counts), topic_sums(topics, counts).data
+        groups = as_topics(hg, clusters)
+        tally, tokens = tally_words(groups, counts), topic_sums(groups, counts).data
         if words is None:
-            names, tops = topics.names, _top_words(hg, tally, tokens, n_words, min_docs, by_share)
+            names, tops = groups.names, _top_words(hg, tally, tokens, n_words, min_docs, by_share)
         else:
             names, tops = _given_words(hg, words, n_words)
-        places = _clusters_named(names, topics)
-        sizes = topics.sizes[places]
+        places = _clusters_named(names, groups)
+        sizes = groups.sizes[places]
         if exclusivity != "none":
-            exclusive = _exclusivities(exclusivity, tally, tokens, places, tops, frexw)
+            exclusive = exclusivities(exclusivity, tally, tokens, places, tops, frexw)
         if coherence == "npmi_cluster":
-            within = [topics.members(place) for place in places]
+            within = [groups.members(place) for place in places]
     return pd.DataFrame(
         {
             "topic": names,
             "size": sizes,
             "n_words": [len(top) for top in tops],
-            "coherence": _coherences(coherence, counts, tops, within),
+            "coherence": coherences(coherence, counts, tops, within),
             "exclusivity": exclusive,
             "coherence_type": coherence,
             "exclusivity_type": exclusivity,
@@ -116,9 +127,40 @@ def hg_topic_quality(
     )
 
 
+def counts_to_judge_by(hg: Hypergraph) -> csr_array:
+    """The documents-by-words counts of a hypergraph whose topics can be scored."""
+    if (counts := token_counts(check_hypergraph(hg))) is None:
+        raise BadInput(
+            "Topic quality needs a bag of words with documents as nodes; build one with "
+            "text_hypergraph."
+        )
+    return counts
+
+
+def _require_model_alone(
+    clusters: object, words: object, min_docs: int, coherence: str, by_share: bool
+) -> None:
+    clashes = {
+        "`clusters`": clusters is not None,
+        "`words`": words is not None,
+        "`min_docs`": min_docs != 1,
+        "`coherence` 'npmi_cluster'": coherence == "npmi_cluster",
+        "`sort_by` 'share'": by_share,
+    }
+    if given := [name for name, is_given in clashes.items() if is_given]:
+        raise BadInput(f"A topic model is scored without {' or '.join(given)}; leave that out.")
+
+
+def _tally_of(model: TopicModel) -> tuple[Tally, Floats]:
+    """The words of positive probability in each topic, and those probabilities."""
+    used = csr_array(model.probabilities.to_numpy())
+    topic, word = (places.astype(np.int64) for places in used.tocoo().coords)
+    return Tally(used.indptr, topic, word, np.ones_like(word)), used.data
+
+
 def _require_no_clusters_needed(words: Any, coherence: str, exclusivity: str) -> None:
     if words is None:
-        raise BadInput("Give `clusters`, `words` or both.")
+        raise BadInput("Give `clusters`, `words` or both; or a model as `topics`.")
     if coherence == "npmi_cluster":
         raise BadInput("`coherence` 'npmi_cluster' needs `clusters`; give them, or use 'npmi'.")
     if exclusivity != "none":
@@ -138,8 +180,8 @@ def _clusters_named(names: pd.Index, topics: Topics) -> Ints:
 def _top_words(
     hg: Hypergraph, tally: Tally, tokens: Floats, n: int | None, min_docs: int, by_share: bool
 ) -> list[Ints]:
-    first = shares(tally, tokens) if by_share else tokens
-    cells, _ = top_cells(hg, tally, tally.n_docs >= min_docs, first, tokens, n)
+    keys = shares(tally, tokens) if by_share else tokens, tokens
+    cells, _ = top_cells(hg.hyperedges, hg.collation, tally, tally.n_docs >= min_docs, keys, n)
     later_topics = np.arange(1, len(tally.starts) - 1)
     return np.split(tally.word[cells], np.searchsorted(tally.topic[cells], later_topics))
 
@@ -169,62 +211,15 @@ def _given_words(hg: Hypergraph, words: Any, n: int | None) -> tuple[pd.Index, l
     return names, [top[:n] for top in ordered]
 
 
-def _coherences(
-    type: str, counts: csr_array, tops: list[Ints], within: list[Ints] | None
-) -> list[float]:
-    longest = max(map(len, tops))
-    require_memory(64 * longest**2, f"Pairing {longest:,} words", "Lower `n`.")
-    needed = np.unique(np.concatenate(tops))
-    holders = pattern(counts[:, needed].T.tocsr())
-    values = []
-    for topic, top in enumerate(tops):
-        rows = holders[np.searchsorted(needed, top)]
-        rows = rows if within is None else rows[:, within[topic]]
-        values.append(_coherence(type, (rows @ rows.T).toarray(), rows.shape[1]))
-    return values
-
-
-def _coherence(type: str, together: Floats, n_documents: int) -> float:
-    """From the number of documents that hold each pair of ranked words."""
-    if len(together) < 2:
-        return np.nan
-    above, below = np.triu_indices(len(together), 1)
-    both, alone = together[above, below], together.diagonal()
-    if type == "umass":
-        return float(np.log((both + _SMOOTHING) / (alone[above] + _SMOOTHING)).sum())
-    joint, single = both / n_documents, alone / n_documents
-    with np.errstate(divide="ignore", invalid="ignore"):
-        npmi = np.log(joint / (single[above] * single[below])) / -np.log(joint)
-    return float(np.select([joint == 0, joint == 1], [-1, 1], npmi).mean())
-
-
-def _exclusivities(
-    type: str, tally: Tally, tokens: Floats, places: Ints, tops: list[Ints], frexw: float
-) -> list[float]:
-    beta = tokens / np.bincount(tally.topic, tokens)[tally.topic]
-    own = shares(tally, beta if type == "frex" else tokens)
-    spans, n_used = tally.spans(), int(np.count_nonzero(np.bincount(tally.word)))
-    values = []
-    for place, top in zip(places, tops, strict=True):
-        span = spans[place]
-        cells = pd.Index(tally.word[span]).get_indexer(top)  # -1 if the cluster lacks the word.
-        if len(top) == 0:
-            values.append(np.nan)
-        elif type == "share":
-            values.append(np.append(own[span], 0)[cells].mean())
-        else:
-            exclusive, frequent = (_rank_share(x[span], cells, n_used) for x in (own, beta))
-            values.append((1 / (frexw / exclusive + (1 - frexw) / frequent)).sum())
-    return values
-
-
-def _rank_share(positive: Floats, cells: Ints, n_values: int) -> Floats:
-    """The mean ascending rank of some cells, over `n_values`. The values not given are 0."""
-    ordered, n_zeros = np.sort(positive), n_values - len(positive)
-    wanted = np.append(positive, 0)[cells]
-    below = np.searchsorted(ordered, wanted, "left") + n_zeros * (wanted > 0)
-    up_to = np.searchsorted(ordered, wanted, "right") + n_zeros
-    return (below + up_to + 1) / 2 / n_values
-
-
-declare(Analysis(hg_topic_quality, HYPERGRAPH, columns=Columns(keys=("topic",))))
+declare(
+    Analysis(
+        hg_topic_quality,
+        HYPERGRAPH,
+        RCall(nearest=fitted_to_same_data),
+        Columns(keys=("topic",), incidental="coherence_type|exclusivity_type"),
+        command=Command(
+            "--topics K fits K topics with the defaults of hg_topics, and scores them.",
+            prepare=fitted_for_command,
+        ),
+    )
+)

@@ -4,6 +4,7 @@ import itertools
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from ....runtime.checks import Bools, Floats, Ints
@@ -12,6 +13,8 @@ from ....runtime.sums import add_extended
 from ...base.collation import sort_ranks
 from ..structure import Hypergraph
 from .labels import Topics
+
+ROUNDING = 1e-14  # Relative.
 
 
 class Tally(NamedTuple):
@@ -52,23 +55,34 @@ def tally_words(topics: Topics, incidence: csr_array) -> Tally:
 
 
 def shares(tally: Tally, scores: Floats) -> Floats:
-    """Each cell's part of its word's score over all topics."""
+    """Each cell's part of its word's score over all topics; 0 if that is not positive."""
     totals = _word_totals(tally.word, scores, np.zeros((tally.word.max(initial=0) + 1, 2)))
-    return scores / totals[tally.word, 0]
+    return scores / np.where(totals[:, 0] > 0, totals[:, 0], np.inf)[tally.word]
+
+
+def ties_but_for_rounding(descending: Floats) -> bool:
+    """Whether two neighbours differ, yet so little that R may have them the other way round."""
+    gaps = -np.diff(descending)
+    return bool(np.any((gaps > 0) & (gaps < ROUNDING * descending[1:])))
 
 
 def top_cells(
-    hg: Hypergraph, tally: Tally, eligible: Bools, first: Floats, second: Floats, n: int | None
+    names: pd.Index,
+    collation: str,
+    tally: Tally,
+    eligible: Bools,
+    keys: tuple[Floats, Floats],
+    n: int | None,
 ) -> tuple[Ints, Ints]:
     """Each topic's best `n` cells, by two keys descending and then by word; and their ranks."""
-    contends = eligible.copy()
+    (first, second), contends = keys, eligible.copy()
     for span in tally.spans():
-        keys = first[span][eligible[span]]
-        if n is not None and n < len(keys):
-            contends[span] &= first[span] >= np.partition(keys, -n)[-n]
+        rivals = first[span][eligible[span]]
+        if n is not None and n < len(rivals):
+            contends[span] &= first[span] >= np.partition(rivals, -n)[-n]
     cells = np.flatnonzero(contends)
     words, spelling = np.unique(tally.word[cells], return_inverse=True)
-    by_name = sort_ranks(hg.hyperedges[words].tolist(), hg.collation)[spelling]
+    by_name = sort_ranks(names[words].tolist(), collation)[spelling]
     cells = cells[np.lexsort((by_name, -second[cells], -first[cells], tally.topic[cells]))]
     ranks = 1 + np.arange(len(cells)) - np.searchsorted(tally.topic[cells], tally.topic[cells])
     return (cells, ranks) if n is None else (cells[ranks <= n], ranks[ranks <= n])
