@@ -24,7 +24,7 @@ from .text_space import UNLINKED, neighbourhoods_of
 
 MOST_CLUSTERS = 200
 FIRST_KS, _FURTHER_KS = range(2, 13), (range(13, 19), range(19, 25))
-_LEAST_CONNECTED = 0.9
+_LEAST_CONNECTED, _MOST_HOLD = 0.9, 0.6
 
 
 def find_clusters(
@@ -160,8 +160,8 @@ def _find(chance: Chance, ks: list[int] | None, method: Method, progress: bool |
     size, n_distinct = method.subsample_size(n), len(distinct_rows(space.points))
     if min(size - 1, n_distinct) < 2:
         raise BadInput(
-            f"Only {n_distinct:,} of the {len(space.names):,} rows are distinct and have something "
-            "in common with the rest: too few to cluster. Check that the right columns were chosen."
+            f"There are {len(space.names):,} rows, and {n_distinct:,} without copies and strays: "
+            "too few to cluster. Check that the right columns were chosen."
         )
     if ks is not None and ks[-1] > min(size - 1, n_distinct):
         raise BadInput(
@@ -188,6 +188,6 @@ def _is_mostly_unscored(splits: Iterable[Split]) -> bool:
 
 
 def _may_have_more(by_k: dict[int, list[Candidate]]) -> bool:
-    """Whether most clusters hold at one of the two largest ks."""
-    last = [by_k[k] for k in sorted(by_k)[-2:]]
-    return any(np.mean([each.verdict == HOLDS for each in split]) > 0.6 for split in last)
+    """Whether many clusters are chosen, and most still hold at one of the two largest ks."""
+    holding = [np.mean([each.verdict == HOLDS for each in by_k[k]]) for k in sorted(by_k)[-2:]]
+    return max(holding) > _MOST_HOLD and 2 * len(choose(by_k)) > max(by_k)

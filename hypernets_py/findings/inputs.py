@@ -1,6 +1,5 @@
 """Tell what kind of data a public function was given, and turn it into points."""
 
-import inspect
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -24,9 +23,9 @@ Data: TypeAlias = (
     pd.DataFrame | Mapping[str, str] | ArrayLike | Hypergraph | DocumentTermMatrix | Dist
 )
 # The arguments of `text_hypergraph` that choose the words of a bag of documents.
-WORD_ARGUMENTS = inspect.signature(text_hypergraph).parameters.keys() & {
+WORD_ARGUMENTS = {
     *("stop_words", "min_count", "max_words", "coverage", "min_chars", "lowercase"),
-    *("weight", "sparse", "collation", "tokens"),
+    *("weight", "sparse", "collation", "tokens", "separator"),
 }
 _TEXT_ARGUMENTS = {"column", "id", "language", "model", "embeddings", *WORD_ARGUMENTS}
 _FEWEST_DIMENSIONS = 8

@@ -33,13 +33,13 @@ def draw_sweep(candidates: pd.DataFrame, chosen: pd.DataFrame, *, ax: Axes) -> N
     x = table["k"] + np.minimum(0.7, 0.12 * count) * ((rank + 0.5) / count - 0.5)
     holds, is_stable = table["verdict"] == HOLDS, table["jaccard"] >= RECOVERED
     handles: list[Any] = []
-    style: dict[str, Any]
-    for shown, style in (
-        (holds, {"label": "Holds", "color": INK, "ms": 3.5}),
-        (is_stable & ~holds, {"label": "Only stable", "color": INK, "mfc": "white", "ms": 4}),
-        (~is_stable, {"label": "Unstable", "color": NO_CLUSTER, "ms": 3.5}),
+    for shown, label, colour, face in (
+        (holds, "Holds", INK, INK),
+        (is_stable & ~holds, "Only stable", INK, "white"),
+        (~is_stable, "Unstable", NO_CLUSTER, NO_CLUSTER),
     ):
-        handles += ax.plot(x[shown], table["jaccard"][shown], "o", mew=0.8, **style)
+        scores = table["jaccard"][shown]
+        handles += ax.plot(x[shown], scores, "o", ms=3.7, mew=0.8, c=colour, mfc=face, label=label)
     if (is_chosen := table["cluster"].notna()).any():
         colours = [colour_of(int(number)) for number in table["cluster"][is_chosen]]
         dots: dict[str, Any] = {"s": 48, "edgecolors": "white", "linewidths": 0.6, "zorder": 3}

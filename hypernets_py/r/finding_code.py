@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..findings.clusters import Clusters
 from ..findings.sweep import hypergraph_of, neighbour_points
-from ..ports.hypergraphs import PACKAGE
+from ..ports.hypergraphs.releases import CURRENT
 from ..resampling.jaccard import DISSOLVED, RECOVERED
 from ..runtime.files import FilePath, write_file
 from .literals import r_call, r_literal, r_string
@@ -15,7 +15,7 @@ from .rds import rds_bytes
 
 HANDOVER = "report-data-for-r.rds"
 
-# Each gives `fits`: for each k, the points' labels, and a matrix whose row means are their stability.
+# Each gives `fits`: for each k, the labels, and a matrix whose row means are their stability.
 _FITS = {
     "kmeans": """\
 fits <- lapply(ks, function(k) {{
@@ -25,7 +25,7 @@ fits <- lapply(ks, function(k) {{
   list(labels = fit$partition, jaccard = fit$subsetresult)
 }})""",
     "spectral": """\
-hg <- group_hypergraph(data$cells, actor = "node", group = "edge", weight = "weight",
+hg <- group_hypergraph(data$cells, node = "node", hyperedge = "edge", weight = "weight",
                        sparse = {sparse})
 fits <- lapply(ks, function(k) {{
   fit <- hg_cluster(hg, k, type = {type}, nstart = {nstart}, seed = {seed})
@@ -79,7 +79,7 @@ def finding_code(found: Clusters) -> str:
     }
     chosen = found.table.set_index("cluster", drop=False).loc[found.precedence]
     columns = [f"{name} = {r_literal(chosen[name].tolist())}" for name in ("cluster", "k", "label")]
-    lines = [f"library({'fpc' if method.name == 'kmeans' else PACKAGE.names[0]})"]
+    lines = [f"library({'fpc' if method.name == 'kmeans' else CURRENT.package})"]
     if method.sample_kind != "Rejection":
         lines.append(f"RNGkind(sample.kind = {r_string(method.sample_kind)})")
     lines += [

@@ -2,18 +2,18 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
 from ..analysis.calls import defaults
-from ..errors import BadInput, withheld
+from ..errors import BadInput, log, withheld
 from ..findings.inputs import Data
 from ..ports.base.coerce import as_text
 from ..ports.base.dist import Dist
-from ..ports.hypergraphs.groups import group_hypergraph
+from ..ports.hypergraphs.groups import _roles, group_hypergraph
 from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
 from ..runtime.checks import as_list, as_pandas, choice, listing
@@ -29,9 +29,10 @@ from .table import as_frame, parse_table, read_table
 from .words import read_stop_words
 
 Metadata = bool | str | Iterable[str] | None
+_Typed: TypeAlias = Callable[[], pd.DataFrame] | None  # Reads a file again, with numbers.
 
 _READING = defaults(read_table).keys() - {"as_text"}
-_FOR_MEMBERSHIPS = {*MEMBERSHIP_COLUMNS, "separator"}
+_FOR_MEMBERSHIPS = {*MEMBERSHIP_COLUMNS, "node", "hyperedge"}
 _FOR_TABLES = {"columns", "scale"}
 _FOR_ANY = {"neighbors", "type"}
 _FOR_TEXTS = {*defaults(text_hypergraph), "language"} - {"id", "k"}
@@ -79,6 +80,9 @@ def load(x: Any, arguments: Mapping[str, Any], metadata: Metadata = None) -> Loa
         return Loaded(x, _with_files_read(given), nouns, _columns(None, metadata))
     if _FOR_MEMBERSHIPS & given.keys():
         return _memberships(x, given, metadata)
+    if not given.keys() - _FOR_ANY and (roles := _usual_roles(x, typed)):
+        log.info("Reading the columns %s as memberships.", listing(roles.values()))
+        return _memberships(x, given | roles, metadata)
     if not _holds_texts(x, given, typed):
         return _measurements(x if typed is None else typed(), given, metadata)
     if given.get("nodes") == "word" or given.get("construction") in ("window", "sentence"):
@@ -86,7 +90,7 @@ def load(x: Any, arguments: Mapping[str, Any], metadata: Metadata = None) -> Loa
     return _texts(x, given, metadata)
 
 
-def _read(path: Any, settings: dict[str, Any], given: dict[str, Any]) -> tuple[Any, Any]:
+def _read(path: Any, settings: dict[str, Any], given: dict[str, Any]) -> tuple[Any, _Typed]:
     """A file's table as text, and a function that gives it with numbers; or R's distances."""
     if os.path.isdir(os.path.expanduser(path)):
         return read_table(path, as_text=True, **settings), None
@@ -106,7 +110,20 @@ def _read(path: Any, settings: dict[str, Any], given: dict[str, Any]) -> tuple[A
     return table, functools.cache(typed)
 
 
-def _holds_texts(table: pd.DataFrame, given: dict[str, Any], typed: Any) -> bool:
+def _usual_roles(table: pd.DataFrame, typed: _Typed) -> dict[str, Any]:
+    """Columns such as ``person`` and ``meeting``, if members recur and there is little else."""
+    try:
+        roles = _roles(table, {})
+    except BadInput:
+        return {}
+    members = table[roles.get("actor", roles.get("from_"))]
+    if members.is_unique or max(text_candidates(table).values(), default=0) >= _SURELY_TEXT:
+        return {}
+    rest = (table if typed is None else typed()).drop(columns=list(roles.values()))
+    return {} if has_measurements(rest, 2) else roles
+
+
+def _holds_texts(table: pd.DataFrame, given: dict[str, Any], typed: _Typed) -> bool:
     if _FOR_TABLES & given.keys() or given.get("embeddings") is True:
         return False
     words = text_candidates(table)
@@ -136,6 +153,7 @@ def _texts(table: pd.DataFrame, given: dict[str, Any], metadata: Metadata) -> Lo
     if choice("construction", given.pop("construction", "bag"), ("bag", "knn")) == "knn":
         given.setdefault("neighbors", defaults(text_hypergraph)["k"])
     choice("nodes", given.pop("nodes", "doc"), ("doc", "word"))
+    given = {name: value for name, value in given.items() if not name.startswith("window")}
     columns = _columns(table.drop(columns=list(roles.values())), metadata)
     return Loaded(table, roles | _with_files_read(given), Nouns("document", "term"), columns)
 

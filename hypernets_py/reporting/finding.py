@@ -17,7 +17,7 @@ from ..resampling.verdicts import FEWEST_RUNS
 from .wording import counted, percent, span
 
 STRONG = 0.7  # An association that accounts for about half of the variation.
-_MANY_COPIES = 0.05
+_MANY = 0.05
 
 
 class Finding(NamedTuple):
@@ -149,7 +149,9 @@ def _cautions(found: Clusters, nouns: Nouns) -> Iterator[str]:
                 f"{n_boot - n_runs:,} of the {n_boot:,} subsamples fell into unconnected parts and "
                 "could not be scored, so the scores may be too kind."
             )
-    if (n_copies := found.space.n_copies) >= _MANY_COPIES * len(found.labels):
+    if len(found.set_aside) >= _MANY * len(found.labels):
+        yield f"{counted(len(found.set_aside), nouns.row)} could not be analysed at all."
+    if (n_copies := found.space.n_copies) >= _MANY * len(found.labels):
         yield (
             f"{n_copies:,} {nouns.row}s repeat another. Each was counted once in finding and "
             "testing the clusters, but the sizes count every copy."

@@ -174,7 +174,7 @@ def test_the_result_is_the_same_for_any_threads():
     [
         (DEMO["text"][0] + DEMO["text"][1], "en"),
         (
-            "Der Teig ist über Nacht nicht aufgegangen, und ich weiß noch nicht, ob es an der Hefe liegt",
+            "Der Teig ist über Nacht nicht aufgegangen, und ich weiß nicht, ob es an der Hefe lag",
             "de",
         ),
         ("Мы не знаем, что он будет делать, но если она уже там, то это было бы хорошо", "ru"),

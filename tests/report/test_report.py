@@ -208,6 +208,8 @@ def test_a_membership_table_gets_members_and_groups():
     table = pd.DataFrame([*rows, ("loner", "alone"), (None, "party")], columns=["who", "what"])
     assert hn.report(table, actor="who", group="what", **QUICK).k == 3
     page = read()
+    named = table.set_axis(["person", "meeting"], axis=1)
+    assert hn.report(named, None, **QUICK).details.kind == "memberships"
     assert words(page, "article h4")[:2] == ["Its own groups", "Typical members"]
     assert all(name.startswith("meeting0") for name in words(page, "#cluster-1 .terms bdi"))
     assert words(page, "#dropped li")[0] == "1 member (nothing in common with the rest): loner"
