@@ -94,13 +94,6 @@ def test_noise_in_a_tree_of_data_is_that_of_its_distances(r, iris):
     )
 
 
-def test_hclust_refuses_distances_that_fpc_reads_as_coordinates(r, iris):
-    call = "dist(x), 2, clustermethod = fpc::hclustCBI, k = 3, method = 'average'"
-    assert len(boot_in_r(r, call, x=iris)) == 3
-    with pytest.raises(hn.BadInput, match="disthclustCBI"):
-        hn.clusterboot(hn.dist(iris), clustermethod=hn.hclustCBI, k=3, method="average")
-
-
 def test_scaled_centres_meet_scaled_rows(r):
     x = r.run("USArrests")
     strength = "set.seed(1); fpc::prediction.strength({}, 4, 4, 20, scaling = {})$mean.pred[4]"

@@ -87,8 +87,8 @@ def test_one_cluster_is_always_stable(blobs):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"classification": "knn"}, "'knn'.* not ported"),
-        ({"nnk": 3}, "`nnk`"),
+        ({"classification": "svm"}, "`classification`"),
+        ({"nnk": 0}, "`nnk`"),
         ({"k": 3}, "being chosen"),
         ({"Gmax": 46}, "45 rows"),
         ({"Gmin": 5, "Gmax": 4}, "Gmax"),
@@ -101,6 +101,8 @@ def test_refusals(blobs, options, message):
         hn.prediction_strength(blobs, **options)
 
 
-def test_distances_have_no_means(blobs):
+@pytest.mark.parametrize("rule", ["centroid", "lda", "qda"])
+def test_distances_have_no_means(blobs, rule):
+    options = {"clustermethod": hn.disthclustCBI, "method": "single", "classification": rule}
     with pytest.raises(hn.BadInput, match="averagedist"):
-        hn.prediction_strength(hn.dist(blobs), clustermethod=hn.disthclustCBI, method="single")
+        hn.prediction_strength(hn.dist(blobs), distances=True, **options)

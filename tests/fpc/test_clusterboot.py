@@ -185,7 +185,7 @@ def test_many_columns_get_a_warning_and_a_repeatable_result():
         ({"clustermethod": hn.kmeansCBI}, "needs `k`"),
         ({"clustermethod": hn.dbscanCBI}, "`eps` and `MinPts`"),
         ({"clustermethod": hn.hclustCBI, "k": 2}, "linkage"),
-        ({"clustermethod": hn.claraCBI, "k": 2, "usepam": False}, "usepam"),
+        ({"clustermethod": hn.claraCBI, "k": 2, "samples": 9}, "usepam"),
         ({"clustermethod": hn.disthclustCBI, "k": 2, "method": "single"}, "takes distances"),
         (
             {"clustermethod": hn.dbscanCBI, "eps": 0.1, "MinPts": 3, "noisemethod": True},
@@ -195,7 +195,6 @@ def test_many_columns_get_a_warning_and_a_repeatable_result():
         (AVERAGE | {"k": 2, "scaling": [1, 2, 3]}, "each of the 2 columns"),
         (KMEANS | {"k": 8}, "fewer clusters than the 8 rows"),
         (KMEANS | {"trace": 1}, "`trace`"),
-        (KMEANS | {"showplots": True}, "showplots"),
         (KMEANS | {"B": 0}, "`B`"),
         (KMEANS | {"bootmethod": "bootstrap"}, "`bootmethod`"),
         (KMEANS | {"bootmethod": ["boot", "boot"]}, "each once"),
@@ -212,9 +211,9 @@ def test_refusals(x8, options, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (AVERAGE, "use disthclustCBI"),
+        (AVERAGE | {"scaling": [1] * 8}, "use disthclustCBI"),
         ({"clustermethod": hn.claraCBI, "bootmethod": "bojit"}, "use 'boot' or 'subset'"),
-        ({"clustermethod": hn.claraCBI, "distances": False}, "are distances"),
+        ({"clustermethod": hn.claraCBI, "usepam": False}, "needs a table"),
     ],
 )
 def test_refusals_of_distances(x8, options, message):

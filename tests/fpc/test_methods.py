@@ -45,10 +45,10 @@ def test_scaled_kmeans_passes_over_a_constant_column(blobs):
     assert with_it.partition.tolist() == without.partition.tolist()
 
 
-def test_kmeansruns_prints_its_criterion_and_refuses_plots(x8, capsys):
+def test_kmeansruns_prints_its_criterion_and_draws_nothing(x8, capsys):
     hn.kmeansruns(x8, 2, runs=20, critout=True, seed=1)
     assert capsys.readouterr().out.startswith("2 clusters ")
-    with pytest.raises(hn.BadInput, match="plot"):
+    with pytest.warns(hn.HypernetsWarning, match="plot"):
         hn.kmeansruns(x8, 2, plot=True)
 
 
@@ -222,7 +222,7 @@ def test_an_error_in_your_function_says_which_run(x8):
         (lambda data: [1, 2], {}, "each of 8 rows"),
         (lambda data: None, {}, "NoneType"),
         (lambda data: [np.nan] * 8, {}, "missing label"),
-        (lambda data: {"clusterlist": [[True] * 8] * 2}, {}, "overlaps"),
+        (lambda data: {"clusterlist": [[True] * 7] * 2}, {}, "mask of the 8 rows"),
         (lambda data: {"labels": [1] * 8}, {}, "`partition`"),
         (average_linkage, {"kk": 2}, "'kk'"),
         (KMeans(2), {"kk": 2}, "'kk'"),

@@ -58,7 +58,7 @@ def test_three_forms_of_the_same_distances(blobs):
         ({"k": 8}, "below the 8 rows"),
         ({"k": 2, "medoids": [1, 1]}, "2 different row numbers"),
         ({"k": 2, "medoids": [0, 1]}, "from 1 to 8"),
-        ({"k": 2, "pamonce": 5}, "`pamonce`"),
+        ({"k": 2, "pamonce": 7}, "`pamonce`"),
         ({"k": 2, "diss": True}, "square"),
     ],
 )

@@ -18,7 +18,8 @@ def test_arguments_stand_where_r_has_them():
     d, rule = hn.dist(POINTS), (hn.claraCBI, "centroid", None)
     square = hn.prediction_strength(d.as_matrix(), 2, 3, 2, *rule, 0.8, 1, True, False, seed=1)
     assert_array_equal(
-        square.mean_pred, hn.prediction_strength(d, 2, 3, 2, *rule, seed=1).mean_pred
+        square.mean_pred,
+        hn.prediction_strength(d, 2, 3, 2, *rule, distances=True, seed=1).mean_pred,
     )
 
 
@@ -41,7 +42,7 @@ def own(data):
         (lambda: hn.kmeans(POINTS, 2, trace=True), "`trace=True`"),
         (lambda: hn.kmeans(POINTS * 1e200, 2, seed=1), "overflow"),
         (lambda: hn.pam(hn.dist(POINTS), 2, diss=False), "the data are distances"),
-        (lambda: hn.prediction_strength(POINTS, nnk=3), "`nnk`"),
+        (lambda: hn.RRandom("twelve"), "whole number"),
         (lambda: own(hn.Hypergraph(np.ones((4, 2)))), "hypergraphCBI"),
         (lambda: own({"x": [1, 2]}), "not dict"),
     ],

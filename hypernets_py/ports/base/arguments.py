@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from ...errors import BadInput
+from ...errors import BadInput, warn
 from ...runtime.checks import choice
 
 
@@ -11,6 +11,12 @@ def full_name(argument: str, value: Any, names: Collection[str]) -> str:
     """The one of `names` that `value` is or begins, since R scripts often say "ave" or "man"."""
     begun = [name for name in names if isinstance(value, str) and name.startswith(value)]
     return choice(argument, begun[0] if len(begun) == 1 else value, names)
+
+
+def draw_nothing(argument: str, is_asked: bool, instead: str) -> None:
+    """Accept an argument that only makes R draw. `instead` is a sentence on how to get a plot."""
+    if is_asked:
+        warn(f"`{argument}` draws nothing here, and changes no number. {instead}")
 
 
 def refuse_unported(function: str, options: Collection[str]) -> None:

@@ -1,5 +1,6 @@
 """R's random number generator, as an object."""
 
+import contextlib
 import math
 import numbers
 import secrets
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...errors import BadInput
+from ...errors import BadInput, warn
 from ...runtime.checks import Floats, Ints, as_list, choice, flag, whole
 from ...runtime.memory import require_memory
 from . import twister
@@ -164,7 +165,13 @@ Seed = int | RRandom | None
 
 
 def check_seed(seed: Any, name: str = "seed") -> int:
-    """Return `seed` if ``set.seed`` would take it."""
+    """Return `seed` if ``set.seed`` would take it. A text is read as a number."""
+    if isinstance(seed, str):
+        text = seed
+        with contextlib.suppress(ValueError, OverflowError):
+            if text.isascii() and "_" not in text:  # Python reads more as a number than R does.
+                seed = int(float.fromhex(text) if "0x" in text.lower() else float(text))
+                warn(f"As in R, the text {text!r} is read as a number. Write `{name}={seed}`.")
     return whole(name, seed, -LARGEST_SEED, LARGEST_SEED)
 
 

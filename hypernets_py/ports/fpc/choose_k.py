@@ -1,6 +1,7 @@
 """Choose the number of clusters by resampling: ``nselectboot`` and ``prediction_strength``."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,6 @@ from ...errors import BadInput
 from ...resampling.progress import wants_progress
 from ...runtime.checks import Floats, flag, number, whole
 from ...runtime.sums import r_mean
-from ..base.arguments import refuse_unported
 from ..base.dist import DISTANCES, Dist
 from ..base.kinds import POINTS
 from ..base.random import Seed, as_generator
@@ -24,9 +24,10 @@ from .choose_k_runs import BootstrapPairs, Candidates, Halves
 from .classify import Classifier, Rule
 from .declarations import QUIET, method_command
 from .kmeans import kmeansCBI
-from .lookup import find_method, given_as_distances
+from .lookup import find_method, read_as
 from .method import Clusterer, Data, cluster_counts, row_count
 from .result import r_vector
+from .slips import one_warning
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -112,16 +113,17 @@ def nselectboot(
     clustermethod : callable or estimator
         As for `clusterboot`. It must take a number of clusters: a function's `k`, or an
         estimator's `n_clusters` or `n_components`.
-    classification : {"averagedist", "centroid", "fn"}
+    classification : {"averagedist", "centroid", "fn", "knn", "lda", "qda"}
         A row outside a sample joins the cluster with the least mean distance, the nearest
-        centroid, or the least largest distance. "centroid" suits k-means and PAM. The other
-        two need 12 n² bytes.
+        centroid, the least largest distance, the most of its nearest neighbours, or the highest
+        posterior of a linear or quadratic discriminant. "centroid" suits k-means and PAM, and
+        "knn" single linkage. "averagedist" and "fn" need 12 n² bytes.
     centroidname : str, optional
         Where the result of your own method keeps its centroids. By default they are the means.
     krange : int or sequence of int
         The numbers of clusters to try.
     nnk : int
-        Only 1 is taken, as the rule "knn" is not ported.
+        The number of neighbours for "knn".
     largeisgood : bool
         Report 1 minus the mean instability.
     distances, count, seed, sample_kind, n_jobs, progress, **options
@@ -137,8 +139,6 @@ def nselectboot(
     >>> nselectboot(values, B=10, clustermethod=kmeansCBI, runs=5, krange=[2, 3, 4], seed=1).kopt
     3
     """
-    if whole("nnk", nnk) != 1:
-        refuse_unported("nselectboot", ["nnk"])
     B, ks = whole("B", B), cluster_counts("krange", krange)
     largeisgood = flag("largeisgood", largeisgood)
     candidates = _candidates(
@@ -146,8 +146,10 @@ def nselectboot(
         ks,
         clustermethod,
         options,
+        function="nselectboot",
         distances=distances,
         rule=classification,
+        nnk=nnk,
         centroidname=centroidname,
     )
     runs = BootstrapPairs(candidates, ks, B, as_generator(seed, sample_kind))
@@ -191,7 +193,10 @@ def prediction_strength(
         As for `nselectboot`.
     cutoff : float
         The mean strength that a k must exceed.
-    distances, count, seed, sample_kind, n_jobs, progress, **options
+    distances : bool, optional
+        Whether `xdata` holds distances. As in R, a `Dist` is not enough to say so: without True,
+        the rows of its matrix are read as coordinates, with a warning.
+    count, seed, sample_kind, n_jobs, progress, **options
         As for `clusterboot`.
 
     Returns
@@ -204,8 +209,8 @@ def prediction_strength(
     >>> prediction_strength(values, 2, 5, M=10, runs=5, seed=1).optimalk
     3
     """
-    if whole("nnk", nnk) != 1:
-        refuse_unported("prediction_strength", ["nnk"])
+    if distances is None and not hasattr(clustermethod, "get_params"):
+        distances = False  # R makes a matrix of the data before it looks at their class.
     Gmin, M, cutoff = whole("Gmin", Gmin), whole("M", M), number("cutoff", cutoff, 0, 1, "[)")
     Gmax = whole("Gmax", Gmax, Gmin)
     ks = cluster_counts("Gmax", range(Gmin, Gmax + 1))
@@ -214,8 +219,10 @@ def prediction_strength(
         ks,
         clustermethod,
         options,
+        function="prediction_strength",
         distances=distances,
         rule=classification,
+        nnk=nnk,
         centroidname=centroidname,
         n_parts=2,
     )
@@ -240,8 +247,10 @@ def _candidates(
     clustermethod: Clusterer | None,
     options: dict[str, Any],
     *,
+    function: str,
     distances: bool | None,
     rule: Rule,
+    nnk: int,
     centroidname: str | None,
     n_parts: int = 1,
 ) -> Candidates:
@@ -249,16 +258,24 @@ def _candidates(
     if "k" in options:
         raise BadInput("`k` is what is being chosen; give the range to try instead.")
     largest = max(ks)
-    method = find_method(clustermethod, data, options, largest, centroidname=centroidname)
-    prepared = method.prepare(data, given_as_distances(data, distances, options))
+    with one_warning():
+        data, distances = read_as(data, distances, function)
+        method_for = functools.partial(
+            find_method,
+            clustermethod,
+            data,
+            options,
+            centroidname=centroidname,
+            on_table=not distances,
+        )
+        method = method_for(largest)
+        prepared = method.prepare(data, distances)
     if not isinstance(prepared, np.ndarray | Dist):
         raise BadInput("Choosing k needs a numeric table or distances; use `clusterboot` instead.")
     if largest > (n := row_count(prepared) // n_parts):
         raise BadInput(f"Each fit sees {n} rows, too few for {largest} clusters; try fewer.")
-    methods = {
-        k: find_method(clustermethod, data, options, k, centroidname=centroidname) for k in ks
-    }
-    return Candidates(methods | {largest: method}, prepared, Classifier(rule, method, prepared))
+    methods = {k: method if k == largest else method_for(k) for k in ks}
+    return Candidates(methods, prepared, Classifier(rule, method, prepared, nnk))
 
 
 def _column_means(scores: Floats, ks: Sequence[int]) -> Floats:
@@ -271,6 +288,13 @@ def _column_means(scores: Floats, ks: Sequence[int]) -> Floats:
 def _by_k(name: str, curve: Floats, best: int) -> Tables:
     ks = pd.RangeIndex(1, len(curve) + 1, name="k")
     return {"scores by k": pd.DataFrame({name: curve, "best": ks == best}, ks).dropna()}
+
+
+def _differences(call: Call) -> Iterator[str]:
+    settings = call.settings
+    on_distances = settings["distances"] or isinstance(call.data, Dist)
+    if on_distances and settings["classification"] == "knn" and settings["nnk"] > 1:
+        yield "On distances, fpc takes as many neighbours as there are clusters, not `nnk`."
 
 
 def _n_rows(call: Call) -> int:
@@ -286,6 +310,7 @@ declare(
         outcome=lambda call: choice_outcome(
             _n_rows(call), "stabk", call.result.stabk, call.result.kopt, "the least unstable k"
         ),
+        differences=_differences,
         command=method_command(
             examples=("measures.csv --clustermethod kmeans --classification centroid --seed 1",)
         ),
@@ -305,6 +330,7 @@ declare(
             call.result.optimalk,
             "the largest k above the cutoff",
         ),
+        differences=_differences,
         command=method_command(examples=("measures.csv --Gmax 6 --seed 1",)),
     )
 )

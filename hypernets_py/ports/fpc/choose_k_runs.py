@@ -11,8 +11,9 @@ from ...runtime.kernels import kernel
 from ...runtime.memory import require_memory
 from ..base.dist import Dist
 from ..base.random import RRandom
-from .classify import Classifier, Guess, spread_labels
+from .classify import Classifier, spread_labels
 from .method import Method, row_count
+from .votes import Guess
 
 
 class _Part(NamedTuple):
@@ -66,7 +67,9 @@ class _PredictionRuns(Runs[Candidates, _Task, list[_Labelled]]):
         return self.scores
 
     def one_by_one(self) -> bool:
-        return self.shared.methods[self.ks[0]].one_by_one  # The first fit speaks for every k.
+        # Fits that are drawn ahead of a rule's own draws are wasted.
+        is_wasted = self.shared.classifier.nearly_always_draws
+        return is_wasted or self.shared.methods[self.ks[0]].one_by_one  # It speaks for every k.
 
     def place(self, index: int) -> tuple[int, int]:
         """The k of a step, and its run from 0."""

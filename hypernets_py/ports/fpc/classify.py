@@ -1,70 +1,49 @@
 """Give the rows outside a sample to the sample's clusters, as fpc's ``classifnp`` does."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
 from ...errors import BadInput
-from ...runtime.checks import Bools, Floats, Ints, choice, numeric_matrix
-from ...runtime.kernels import kernel
+from ...runtime.checks import Floats, Ints, choice, numeric_matrix, whole
 from ..base.dist import Dist
-from ..base.random import RRandom
-from ..base.scale import column_means, long_sums
-from ..base.twister import next_uniform
+from ..base.scale import column_means
 from ..cluster.pam import square_distances
 from ..cluster.silhouette_widths import distance_sums, farthest_distances
+from .discriminants import discriminate
 from .method import Fit, Method
+from .votes import Guess, nearest_centroids, nearest_neighbours, nearest_rows
 
-Rule = Literal["centroid", "averagedist", "fn"]
-
-_FUZZ = 1e-4  # R counts squared distances that are this close, relatively, as tied.
-
-
-class Guess(NamedTuple):
-    """Labels for some rows. Those at `tied` await a random choice among their `candidates`."""
-
-    labels: Ints
-    tied: Ints = np.empty(0, np.int64)
-    candidates: Bools = np.empty((0, 0), bool)  # Tied rows by clusters, True for the nearest.
-
-    def settle(self, generator: RRandom) -> Ints:
-        """Break the ties with R's draws, which it also spends on clusters that cannot win."""
-        for row, votes in zip(self.tied, self.candidates, strict=True):
-            leader, n_level = 0, 1
-            for label in range(1, len(votes)):
-                if votes[label] > votes[leader]:
-                    leader, n_level = label, 1
-                elif votes[label] == votes[leader]:
-                    n_level += 1
-                    if n_level * next_uniform(generator.state) < 1:
-                        leader = label
-            self.labels[row] = leader
-        return self.labels
+Rule = Literal["centroid", "averagedist", "fn", "knn", "lda", "qda"]
 
 
 class Classifier:
-    """One of the rules "centroid", "averagedist" and "fn", on prepared data."""
+    """A `Rule`, on prepared data."""
 
-    def __init__(self, rule: str, method: Method, data: Floats | Dist) -> None:
-        if rule in ("knn", "lda", "qda"):
-            raise BadInput(
-                f"`classification={rule!r}` is not ported; use 'centroid', 'averagedist' or 'fn'."
-            )
-        self.rule = choice("classification", rule, get_args(Rule))
+    def __init__(self, rule: str, method: Method, data: Floats | Dist, nnk: int = 1) -> None:
+        self.rule, self.nnk = choice("classification", rule, get_args(Rule)), whole("nnk", nnk)
         self.on_distances = isinstance(data, Dist)
+        if rule in ("lda", "qda") and self.on_distances:
+            raise BadInput(
+                f"`classification={rule!r}` needs coordinates; for distances use 'averagedist', "
+                "'fn' or 'knn'."
+            )
         if rule == "centroid" and self.on_distances and not method.has_medoids:
             raise BadInput(
                 "Distances have no centroids, other than the medoids of claraCBI; "
                 "pass `classification='averagedist'`."
             )
-        self.breaks_ties_at_random = rule == "centroid" and not self.on_distances
-        # Coordinates for the centroid rule, and otherwise the square matrix of distances.
+        self.breaks_ties_at_random = rule not in ("averagedist", "fn") and not self.on_distances
+        self.nearly_always_draws = self.breaks_ties_at_random and rule != "centroid"
+        # Coordinates for the rules that draw, and otherwise the square matrix of distances.
         self.space = (
             numeric_matrix("data", data) if self.breaks_ties_at_random else square_distances(data)
         )
 
     def guess(self, method: Method, rows: Ints, fit: Fit, others: Ints) -> Guess:
         """Label `others` by the clusters that `method` found in `rows`."""
+        if fit.overlapping:
+            raise BadInput("Choosing k needs one cluster for each row, and `clusterlist` has not.")
         if self.rule == "centroid" and self.on_distances:
             return Guess(self.space[rows[fit.model]][:, others].argmin(axis=0))
         if self.rule == "centroid" and (found := method.centroids(self.space, rows, fit)):
@@ -72,6 +51,12 @@ class Classifier:
         labels = spread_labels(len(self.space), rows, fit.labels)
         members = np.flatnonzero(labels >= 0)
         labels = labels[members]
+        if self.rule == "knn" and self.on_distances:
+            return nearest_rows(self.space[others][:, members], labels, self.nnk)
+        if self.rule == "knn":
+            return nearest_neighbours(self.space[others], self.space[members], labels, self.nnk)
+        if self.rule in ("lda", "qda"):
+            return discriminate(self.space[others], self.space[members], labels, self.rule == "qda")
         # A cluster is empty if it held only copies of rows whose last copy went elsewhere.
         sizes = np.bincount(labels, minlength=fit.nc)
         if self.rule == "centroid":
@@ -104,35 +89,5 @@ def _mean_distances(
     near &= near.sum(axis=0) > 1
     for label in np.flatnonzero(near.any(axis=1)):
         block = distances[np.ix_(members[labels == label], others[near[label]])]
-        means[label, near[label]] = long_sums(block) / sizes[label]
+        means[label, near[label]] = column_means(block)
     return means
-
-
-def nearest_centroids(points: Floats, centres: Floats) -> Guess:
-    """Each point's nearest centre, and the ties that remain."""
-    labels, n_nearest = np.empty(len(points), np.int64), np.empty(len(points), np.int64)
-    nearest = np.zeros((len(points), len(centres)), bool)
-    _scan_centroids(points, np.ascontiguousarray(centres), labels, n_nearest, nearest)
-    tied = np.flatnonzero(n_nearest > 1)
-    return Guess(labels, tied, nearest[tied])
-
-
-@kernel
-def _scan_centroids(
-    points: Floats, centres: Floats, labels: Ints, n_nearest: Ints, nearest: Bools
-) -> None:
-    for row in range(len(points)):
-        accepted, first, count = np.inf, 0, 0
-        for label in range(len(centres)):
-            square = 0.0
-            for column in range(points.shape[1]):
-                gap = points[row, column] - centres[label, column]
-                square += gap * gap
-            if square <= accepted * (1 + _FUZZ) and square < np.inf:
-                if square < accepted * (1 - _FUZZ):
-                    for earlier in range(first, label):
-                        nearest[row, earlier] = False
-                    first, count = label, 0
-                accepted, nearest[row, label] = square, True
-                count += 1
-        labels[row], n_nearest[row] = first, count

@@ -6,24 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.declaration import Analysis, RCall, declare
+from ...analysis.declaration import Analysis, Picture, RCall, declare
 from ...errors import BadInput
 from ...resampling.jaccard import DISSOLVED, RECOVERED, summarise
 from ...resampling.progress import wants_progress
 from ...resampling.verdicts import LINES
 from ...runtime.checks import as_list, choice, flag, number, numeric_matrix, whole
-from ..base.arguments import refuse_unported
+from ..base.arguments import draw_nothing
 from ..base.dist import DISTANCES, Dist
 from ..base.kinds import POINTS
 from ..base.random import Seed, as_generator
 from ..hypergraphs.kind import HYPERGRAPH
 from . import clusterboot_audit
 from .clusterboot_runs import Original, StabilityRuns
-from .declarations import QUIET, about_method, method_command
-from .lookup import find_method, given_as_distances
+from .declarations import about_method, method_command
+from .lookup import find_method, read_as
 from .method import Clusterer, Method, row_count
 from .result import Clusterboot
 from .schemes import BOOTMETHODS, MOVES_POINTS, Sampler, Scheme
+from .slips import dissolution_from, one_warning
 
 
 def clusterboot(
@@ -54,7 +55,7 @@ def clusterboot(
     """Cluster the data, then score each cluster by how well resampling finds it again.
 
     In each run, a cluster scores its best Jaccard index against the run's clusters. A mean of
-    0.75 or more is stable; below 0.6, the cluster should not be trusted. The same seed gives
+    0.75 or more is stable, 0.5 or less is dissolved, and between is doubtful. The same seed gives
     the result of R's ``fpc::clusterboot``, and leaves the random stream where R leaves it.
 
     Parameters
@@ -85,7 +86,7 @@ def clusterboot(
     count : bool, optional
         R's name for `progress`.
     showplots : bool
-        Only False is ported.
+        Nothing is drawn; True gives a warning. See `plot_jaccard`.
     dissolution, recover : float
         A run dissolves a cluster at or below the first index, and recovers it above the second.
     seed : int, RRandom or None
@@ -95,11 +96,13 @@ def clusterboot(
     keep_runs : bool
         Keep each run's rows and partition, which take 6 bytes for each row and run.
     n_jobs : int, optional
-        Threads; all cores by default. The result is the same for any number.
+        Threads, or processes for a slow scikit-learn clusterer; all cores by default. The result
+        is the same for any number.
     progress : bool, optional
         Show a progress bar. By default it appears on long work in a terminal or notebook.
     **options
-        The arguments of `clustermethod`, such as ``k=3``.
+        The arguments of `clustermethod`, such as ``k=3``. As in R, `diss` is not one of them:
+        it is short for `dissolution`, and gives a warning.
 
     Returns
     -------
@@ -113,20 +116,26 @@ def clusterboot(
     >>> fit.bootmean.round(3).tolist()
     [0.9, 0.933]
     """
-    if flag("showplots", showplots):
-        refuse_unported("clusterboot", ["showplots=True"])
+    draw_nothing("showplots", flag("showplots", showplots), "Pass the result to `plot_jaccard`.")
     B, progress = whole("B", B), wants_progress(progress, count)
     schemes = [choice("bootmethod", scheme, BOOTMETHODS) for scheme in as_list(bootmethod)]
     if not schemes or len(set(schemes)) < len(schemes):
         raise BadInput("`bootmethod` must name one or more schemes, each once.")
-    dissolution = number("dissolution", dissolution, 0, 1)
     recover = number("recover", recover, 0, 1)
     noisemethod, multipleboot = flag("noisemethod", noisemethod), flag("multipleboot", multipleboot)
     keep_runs, generator = flag("keep_runs", keep_runs), as_generator(seed, sample_kind)
-    method = find_method(
-        clustermethod, data, options, datatomatrix=flag("datatomatrix", datatomatrix)
-    )
-    prepared = method.prepare(data, given_as_distances(data, distances, options))
+    with one_warning():
+        if "diss" in options and dissolution is DISSOLVED:  # The default itself: none was given.
+            dissolution = dissolution_from(options.pop("diss"))
+        elif isinstance(dissolution, bool | np.bool_):  # As R records such a call.
+            dissolution = dissolution_from(dissolution)
+        data, distances = read_as(data, distances, "clusterboot")
+        datatomatrix = flag("datatomatrix", datatomatrix)
+        method = find_method(
+            clustermethod, data, options, datatomatrix=datatomatrix, on_table=not distances
+        )
+        prepared = method.prepare(data, distances)
+    dissolution = number("dissolution", dissolution, 0, 1)
     if (n := row_count(prepared)) < 2:
         raise BadInput("`data` needs at least 2 rows to be resampled.")
     _check_schemes(schemes, multipleboot, method, prepared)
@@ -140,14 +149,17 @@ def clusterboot(
         noisetuning=_noise_settings(noisetuning),
     )
 
-    run_jobs = method.plan_jobs(prepared, n_jobs)
-    full = method.cluster(data, prepared, generator, n_jobs)
-    if noisemethod and full.nccl == 0:
-        raise BadInput("The method found only noise in `data`; loosen its settings.")
-    nccl = full.nccl if noisemethod else full.nc
-    original = Original(method, prepared, full.partition - 1, full.nc, noisemethod, nccl)
-    runs = StabilityRuns(original, sampler, schemes, B=B, keep_runs=keep_runs, generator=generator)
-    runs.run(run_jobs, progress)
+    with method.before_runs(data, prepared, generator, B * len(schemes), n_jobs) as (full, jobs):
+        if noisemethod and full.nccl == 0:
+            raise BadInput("The method found only noise in `data`; loosen its settings.")
+        nccl = full.nccl if noisemethod else full.nc
+        original = Original(
+            method, prepared, full.partition - 1, full.nc, noisemethod, nccl, full.overlapping
+        )
+        runs = StabilityRuns(
+            original, sampler, schemes, B=B, keep_runs=keep_runs, generator=generator
+        )
+        runs.run(jobs, progress)
 
     scores: dict[str, Any] = {}
     for scheme, jaccard in runs.jaccard.items():
@@ -203,13 +215,16 @@ declare(
     Analysis(
         clusterboot,
         (POINTS, DISTANCES, HYPERGRAPH),
-        RCall(QUIET.arguments, clusterboot_audit.nearest_in_r),
+        RCall(clusterboot_audit.arguments_in_r, clusterboot_audit.nearest_in_r),
         clusterboot_audit.COLUMNS,
         clusterboot_audit.tables,
         clusterboot_audit.outcome,
         stages=clusterboot_audit.stages,
         differences=clusterboot_audit.differences,
         cautions=lambda call: about_method(lambda method, fit: method.cautions(fit), call),
+        pictures=lambda call: [
+            Picture("Each cluster's Jaccard index in each run.", "plot_jaccard", (call.result,))
+        ],
         command=method_command(
             LINES,
             (
@@ -219,6 +234,7 @@ declare(
                 "distances.csv --distances --clustermethod pam --k 4 --what partition",
             ),
             what=("clusters", "runs", "partition"),
+            tests_chance=True,
         ),
     )
 )

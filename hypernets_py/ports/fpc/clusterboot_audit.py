@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,12 @@ from ...analysis.calls import Call
 from ...analysis.declaration import result_stage
 from ...analysis.outcome import Figure, Outcome
 from ...analysis.tables import Stage, Tables, keyed, numbered
+from ...resampling.jaccard import DISSOLVED
 from ...resampling.verdicts import jaccard_figures
 from ...runtime.checks import as_list
 from ..base.dist import Dist, as_dist, row_labels
-from .declarations import METHOD_COLUMNS, about_method
-from .lookup import given_as_distances
+from .declarations import METHOD_COLUMNS, QUIET, about_method
+from .overlaps import partition_masks
 from .result import Clusterboot
 
 COLUMNS = dataclasses.replace(
@@ -53,12 +55,21 @@ _RUNS = """{
 }"""
 
 
+def arguments_in_r(call: Call) -> dict[str, Any]:
+    """No output. A `dissolution` is spelled out even at its default, or `diss` would become it."""
+    given = {"showplots": None, **QUIET.arguments(call)}
+    if "diss" in call.arguments:
+        given["dissolution"] = call.arguments.get("dissolution")
+    return given
+
+
 def nearest_in_r(call: Call) -> tuple[Call, list[str]]:
     """`call` keeping its runs, with any distances as a `Dist`, and with rows that go by number."""
     data, arguments = call.data, {**call.arguments, "keep_runs": True}
-    if given_as_distances(data, arguments.get("distances"), arguments):
+    if arguments.get("distances") or isinstance(data, Dist):
         data = dataclasses.replace(as_dist(data), labels=None)
-        arguments = {k: v for k, v in arguments.items() if k not in ("diss", "distances")}
+        if "dissolution" in arguments and arguments.get("distances") is not False:
+            arguments.pop("diss", None)  # fpc passes its own, and would fail on two.
     elif isinstance(data, pd.DataFrame | pd.Series):
         data = data.reset_index(drop=True)
     return Call(call.function, data, arguments), []
@@ -117,12 +128,30 @@ def outcome(call: Call) -> Outcome:
     result: Clusterboot = call.result
     nodes = getattr(call.data, "nodes", None)
     group = "all the data" if nodes is None else f"k = {result.nc}"
+    # Of `diss=True`, R makes a `dissolution` of 1, which is no line for a verdict.
+    given = call.settings["dissolution"]
+    dissolved = DISSOLVED if isinstance(given, bool | np.bool_) else given
     figures: list[Figure] = []
+    notes, labels = [], None
+    if result.result.overlapping:
+        labels = _labels_in_partition(result)
+        notes = ["The clusters overlap. Only those of `partition` are followed one by one."]
     for scheme, runs in result.jaccard.items():
-        name = f"{scheme} jaccard"
-        figures += jaccard_figures(group, name, runs, result.dissolution, result.recover)
+        *each, mean = jaccard_figures(group, f"{scheme} jaccard", runs, dissolved, result.recover)
+        if labels is not None:
+            each = [each[cluster]._replace(cluster=label) for label, cluster in labels.items()]
+        figures += [*each, mean]
     rows = pd.RangeIndex(len(result.partition)) if nodes is None else nodes
-    return Outcome(rows, {group: result.partition}, figures)
+    noise = result.nc if result.result.noise and labels is None else None
+    return Outcome(rows, {group: result.partition}, figures, notes=notes, noise=noise)
+
+
+def _labels_in_partition(result: Clusterboot) -> dict[int, int]:
+    """For each class of the partition that is one of the clusters too, that cluster from 0."""
+    masks = result.result.clusters.masks()
+    parts = partition_masks(result.partition - 1, result.partition.max()).masks()
+    same = ((masks == part).all(axis=1) for part in parts)
+    return {label: int(found.argmax()) for label, found in enumerate(same, 1) if found.any()}
 
 
 def differences(call: Call) -> Iterator[str]:

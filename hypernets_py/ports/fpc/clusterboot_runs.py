@@ -11,7 +11,8 @@ from ...resampling.jaccard import best_matches
 from ...runtime.checks import Floats, Ints
 from ...runtime.memory import require_memory
 from ..base.random import RRandom
-from .method import Method
+from .method import Fit, Method
+from .overlaps import Branches, Overlapping, best_overlaps, jaccard_table, partition_masks
 from .result import ClusterbootRun
 from .schemes import MOVES_POINTS, Sample, Sampler
 
@@ -31,6 +32,7 @@ class Original(NamedTuple):
     nc: int
     noisemethod: bool
     nccl: int
+    overlapping: Overlapping | None = None
 
 
 class _Outcome(NamedTuple):
@@ -63,7 +65,8 @@ class StabilityRuns(Runs[Original, tuple[Sample, object], _Outcome]):
             f"Keeping {total:,} runs of {n:,} rows",
             "Lower `B`, or pass `keep_runs=False`." if keep_runs else "Lower `B`.",
         )
-        require_memory(8 * original.nc**2, f"Matching {original.nc:,} clusters", "Find fewer.")
+        if not isinstance(original.overlapping, Branches):
+            require_memory(8 * original.nc**2, f"Matching {original.nc:,} clusters", "Find fewer.")
         self.jaccard = {scheme: np.empty((original.nc, B)) for scheme in schemes}
         self.absent = {scheme: np.zeros(original.nc, np.int64) for scheme in schemes}
         self.runs: dict[str, list[ClusterbootRun]] = {s: [] for s in schemes if keep_runs}
@@ -87,15 +90,9 @@ class StabilityRuns(Runs[Original, tuple[Sample, object], _Outcome]):
         except Disconnected:
             unscored = np.full(original.nc, np.nan)
             return _Outcome(unscored, np.ones(original.nc, np.int64), None, (_DISCONNECTED,))
-        before, after = original.labels[sample.rows], fit.labels
-        if sample.scored is not None:
-            before, after = before[sample.scored], after[sample.scored]
-        if original.noisemethod:
-            jaccard = jaccard_with_noise(before, after, original.nc, original.nccl, fit.nccl)
-        else:
-            jaccard = best_matches(before, after, original.nc, fit.nc)[0]
+        match = _match_overlapping if original.overlapping or fit.overlapping else _match
         partition = (fit.labels + 1).astype(np.int16 if fit.nc < 2**15 else np.int32)
-        return _Outcome(jaccard, np.bincount(before, minlength=original.nc), partition, fit.notes)
+        return _Outcome(*match(original, sample, fit), partition, fit.notes)
 
     def score(self, index: int, task: tuple[Sample, object], outcome: _Outcome) -> None:
         scheme, sample = self.schemes[index // self.B], task[0]
@@ -114,6 +111,31 @@ def _to_cluster(data: Any, sample: Sample) -> tuple[Any, Ints]:
     if sample.points is None:
         return data, sample.rows
     return sample.points, np.arange(len(sample.points))
+
+
+def _match(original: Original, sample: Sample, fit: Fit) -> tuple[Floats, Ints]:
+    """Each original cluster's best Jaccard index, and its number of scored rows."""
+    before, after = original.labels[sample.rows], fit.labels
+    if sample.scored is not None:
+        before, after = before[sample.scored], after[sample.scored]
+    if original.noisemethod:
+        jaccard = jaccard_with_noise(before, after, original.nc, original.nccl, fit.nccl)
+    else:
+        jaccard = best_matches(before, after, original.nc, fit.nc)[0]
+    return jaccard, np.bincount(before, minlength=original.nc)
+
+
+def _match_overlapping(original: Original, sample: Sample, fit: Fit) -> tuple[Floats, Ints]:
+    before = original.overlapping or partition_masks(original.labels, original.nc)
+    after = fit.overlapping or partition_masks(fit.labels, fit.nc)
+    scored = np.arange(len(sample.rows)) if sample.scored is None else sample.scored
+    if original.noisemethod and (original.nccl < original.nc or fit.nccl < fit.nc):
+        alike = np.equal.outer(np.arange(original.nc) < original.nccl, np.arange(fit.nc) < fit.nccl)
+        table = jaccard_table(before, after, sample.rows, scored)
+        jaccard = table.max(axis=1, initial=0, where=alike)
+    else:
+        jaccard = best_overlaps(before, after, sample.rows, scored)
+    return jaccard, before.sizes(sample.rows[scored])
 
 
 def jaccard_with_noise(before: Ints, after: Ints, nc: int, nccl: int, nccl_after: int) -> Floats:

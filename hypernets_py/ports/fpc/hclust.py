@@ -1,34 +1,37 @@
 """Cuts of a tree, on data and on distances: ``hclustCBI`` and ``disthclustCBI``."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, get_args
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, get_args
 
 import numpy as np
 
 from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, declare
-from ...errors import BadInput
+from ...errors import BadInput, withheld
 from ...runtime.checks import Floats, Ints, choice, number, whole
 from ..base.agglomerate import NotFinite, agglomerate
 from ..base.arguments import refuse_unported
 from ..base.cuts import clusters_at, cut, leaf_order
 from ..base.dist import DISTANCES, Dist, row_labels
 from ..base.hclust import Hclust, linkage_method
-from ..base.kinds import POINTS, tied_merges
+from ..base.kinds import POINTS, USUAL_LINKAGES, tied_merges
 from ..base.metrics import pair_distances, take_rows
 from .declarations import METHOD_COLUMNS, method_outcome
+from .lookup import find_method
 from .method import (
     CBIResult,
     Data,
     Fit,
     Method,
+    Prepared,
     Scaling,
     checked_distances,
     checked_points,
     interface_of,
     row_count,
 )
+from .slips import coordinates, warn_of_coordinates
 
 Cut = Literal["number", "level", "height"]
 Linkage = Literal[
@@ -36,41 +39,69 @@ Linkage = Literal[
 ]
 
 
-class DistanceTreeMethod(Method):
+class TreeMethod(Method):
+    """What the methods that grow a tree share. Those for tables have a `scaling`."""
+
+    scaling = Scaling(False)
+
+    def __init__(self, method: Linkage | None) -> None:
+        if method is None:
+            raise BadInput('Give the linkage as `method`, such as "average" or "ward.D2".')
+        self.linkage = linkage_method(method)
+
+    def prepare(self, data: Data, distances: bool) -> Prepared:
+        if not distances:
+            return self.scaling.check(checked_points(data, allow_missing=True))
+        if not self.needs_distances:
+            if self.scaling.divisors is not None:
+                raise BadInput("Distances have no columns to divide; use disthclustCBI for them.")
+            warn_of_coordinates("hclustCBI", "You probably meant disthclustCBI.")
+        return checked_distances(data)
+
+    def distances(self, data: Prepared, rows: Ints, n_jobs: int | None) -> Floats:
+        """A fresh copy of the condensed distances between `rows`."""
+        if self.needs_distances and isinstance(data, Dist):
+            return take_rows(data.values, data.Size, rows)
+        sample = coordinates(data, rows)
+        # In R a constant column scales to NaN, which `dist` then treats as missing.
+        return pair_distances(self.scaling.apply(sample, sample, np.nan), n_jobs=n_jobs)
+
+    def grow(self, data: Prepared, rows: Ints, n_jobs: int | None) -> tuple[Ints, Floats]:
+        """The merges and heights of the tree of `rows`."""
+        distances, n = self.distances(data, rows, n_jobs), len(rows)
+        try:
+            return agglomerate(distances, n, self.linkage, overwrite=True, n_jobs=n_jobs)
+        except NotFinite:
+            Dist(self.distances(data, rows, n_jobs), n).require_finite("data")
+            raise
+
+    def describe(self, original: Data, data: Prepared, fit: Fit) -> Hclust:
+        merge, height = fit.model
+        names = data.labels if isinstance(data, Dist) else row_labels(original)
+        metric = data.method if isinstance(data, Dist) and self.needs_distances else "euclidean"
+        return Hclust(merge, height, leaf_order(merge), names, self.linkage, metric)
+
+    def bytes_per_fit(self, n_rows: int) -> int:
+        return 4 * n_rows**2
+
+
+class DistanceCutMethod(TreeMethod):
     """See `disthclustCBI`."""
 
     name = "hclust"
+    needs_distances = True
 
     def __init__(self, k: float, cut: Cut, method: Linkage | None, noisecut: float) -> None:
         self.at_height = choice("cut", cut, get_args(Cut)) != "number"
         self.k = number("k", k) if self.at_height else whole("k", k)
-        if method is None:
-            raise BadInput('Give the linkage as `method`, such as "average" or "ward.D2".')
-        self.linkage = linkage_method(method)
+        super().__init__(method)
         self.noisecut = number("noisecut", noisecut, 0)
 
-    def prepare(self, data: Data, distances: bool) -> Any:
-        if not distances:
-            raise BadInput(
-                "disthclustCBI takes distances. Pass `dist(data)`, or a square matrix with "
-                "`distances=True`, or use hclustCBI."
-            )
-        return checked_distances(data)
-
-    def distances(self, data: Any, rows: Ints, n_jobs: int | None) -> Floats:
-        """A fresh copy of the condensed distances between `rows`."""
-        return take_rows(data.values, data.Size, rows)
-
-    def fit(self, data: Any, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
+    def fit(self, data: Prepared, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
         n = len(rows)
         if n < 2 or (n < self.k and not self.at_height):
             raise BadInput(f"{n} rows are too few for this cut of a tree; lower `k`.")
-        distances = self.distances(data, rows, n_jobs)
-        try:
-            merge, height = agglomerate(distances, n, self.linkage, overwrite=True, n_jobs=n_jobs)
-        except NotFinite:
-            Dist(self.distances(data, rows, n_jobs), n).require_finite("data")
-            raise
+        merge, height = self.grow(data, rows, n_jobs)
         k = clusters_at(height, self.k) if self.at_height else int(self.k)
         labels, nccl = cut(merge, k), k
         if self.noisecut >= 1:
@@ -79,21 +110,12 @@ class DistanceTreeMethod(Method):
             labels = np.where(is_large, np.cumsum(is_large) - 1, nccl)[labels]
         return Fit(labels, nccl + (nccl < k), nccl, (merge, height))
 
-    def describe(self, original: Any, data: Any, fit: Fit) -> Hclust:
-        merge, height = fit.model
-        if isinstance(data, Dist):
-            return Hclust(merge, height, leaf_order(merge), data.labels, self.linkage, data.method)
-        names = row_labels(original)
-        return Hclust(merge, height, leaf_order(merge), names, self.linkage, "euclidean")
 
-    def bytes_per_fit(self, n_rows: int) -> int:
-        return 4 * n_rows**2
-
-
-class TreeMethod(DistanceTreeMethod):
+class CutMethod(DistanceCutMethod):
     """See `hclustCBI`."""
 
     name = "hclust/cutree"
+    needs_distances = False
 
     def __init__(
         self,
@@ -106,20 +128,8 @@ class TreeMethod(DistanceTreeMethod):
         super().__init__(k, cut, method, noisecut)
         self.scaling = Scaling(scaling)
 
-    def prepare(self, data: Data, distances: bool) -> Floats:
-        if distances:
-            raise BadInput(
-                "hclustCBI would read the distances as coordinates; use disthclustCBI for them."
-            )
-        return self.scaling.check(checked_points(data, allow_missing=True))
 
-    def distances(self, data: Floats, rows: Ints, n_jobs: int | None) -> Floats:
-        sample = data.take(rows, axis=0)
-        # In R a constant column scales to NaN, which `dist` then treats as missing.
-        return pair_distances(self.scaling.apply(sample, sample, np.nan), n_jobs=n_jobs)
-
-
-@interface_of(TreeMethod)
+@interface_of(CutMethod)
 def hclustCBI(
     data: Data,
     k: float,
@@ -134,7 +144,8 @@ def hclustCBI(
     Parameters
     ----------
     data : DataFrame or array-like of shape (n_rows, n_columns)
-        Missing cells are treated as in `dist`. The tree needs 4 n² bytes.
+        Missing cells are treated as in `dist`. The tree needs 4 n² bytes. As in R, the rows of
+        a `Dist` are read as coordinates, with a warning.
     k : float
         The number of clusters, or the height of the cut.
     cut : {"number", "level"}
@@ -158,11 +169,11 @@ def hclustCBI(
     ([1, 3, 1, 2, 2], True)
     """
     refuse_unported("hclustCBI", unported)
-    tree = TreeMethod(k, cut, method, scaling, noisecut)
+    tree = CutMethod(k, cut, method, scaling, noisecut)
     return tree.cluster(data, tree.prepare(data, isinstance(data, Dist)))
 
 
-@interface_of(DistanceTreeMethod)
+@interface_of(DistanceCutMethod)
 def disthclustCBI(
     dmatrix: Data,
     k: float,
@@ -191,22 +202,36 @@ def disthclustCBI(
     [1, 1, 2, 2]
     """
     refuse_unported("disthclustCBI", unported)
-    tree = DistanceTreeMethod(k, cut, method, noisecut)
+    tree = DistanceCutMethod(k, cut, method, noisecut)
     return tree.cluster(dmatrix, tree.prepare(dmatrix, True))
 
 
 def _tied_merges(call: Call) -> Iterator[str]:
-    from .lookup import find_method
-
-    method = find_method(call.function, call.data, dict(call.arguments))
-    assert isinstance(method, DistanceTreeMethod)
-    prepared = method.prepare(call.data, call.function is disthclustCBI)
+    options = {name: value for name, value in call.arguments.items() if name != "diss"}
+    method = find_method(call.function, call.data, options)
+    assert isinstance(method, TreeMethod)
+    with withheld():  # The call itself has given any warning.
+        prepared = method.prepare(call.data, method.needs_distances or isinstance(call.data, Dist))
     distances = method.distances(prepared, np.arange(row_count(prepared)), None)
     return tied_merges(distances, method.linkage)
 
 
-_TREE_METHOD = Analysis(
-    hclustCBI, POINTS, columns=METHOD_COLUMNS, outcome=method_outcome, cautions=_tied_merges
-)
-declare(_TREE_METHOD)
-declare(dataclasses.replace(_TREE_METHOD, function=disthclustCBI, takes=DISTANCES))
+def declare_tree_methods(
+    on_table: Callable[..., CBIResult], on_distances: Callable[..., CBIResult]
+) -> None:
+    """Declare a method that grows a tree from a table, and its twin for distances."""
+    analysis = Analysis(
+        on_distances,
+        DISTANCES,
+        columns=METHOD_COLUMNS,
+        outcome=method_outcome,
+        cautions=_tied_merges,
+        choices={"method": USUAL_LINKAGES},
+    )
+    declare(analysis)
+    choices = {**analysis.choices, "scaling": ("scaling", (True, False))}
+    kinds = POINTS, DISTANCES
+    declare(dataclasses.replace(analysis, function=on_table, takes=kinds, choices=choices))
+
+
+declare_tree_methods(hclustCBI, disthclustCBI)

@@ -1,7 +1,5 @@
 """k-means with several runs and a choice of k, as a clustering method: ``kmeansCBI``."""
 
-import math
-import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
@@ -10,7 +8,7 @@ import numpy as np
 
 from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, declare
-from ...errors import BadInput, warn
+from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, as_list, choice, number, whole
 from ...runtime.memory import require_memory
 from ...runtime.sums import r_mean
@@ -43,6 +41,8 @@ from .method import (
     cluster_counts,
     interface_of,
 )
+from .slips import coordinates, warn_of_coordinates
+from .variance_ratios import calinski_harabasz, duda_hart
 
 Criterion = Literal["ch", "asw"]
 Algorithm = Literal["Hartigan-Wong", "Lloyd", "Forgy", "MacQueen"]
@@ -105,10 +105,7 @@ class KMeansMethod(Method):
 
     def prepare(self, data: Data, distances: bool) -> Floats | Dist:
         if distances:
-            warn(
-                "k-means needs coordinates, so each row of the distance matrix is read as one, "
-                "as in fpc. To cluster distances, use claraCBI or disthclustCBI."
-            )
+            warn_of_coordinates("kmeansCBI", "To cluster distances, use claraCBI or disthclustCBI.")
             data = checked_distances(data)
             width = data.Size
         else:
@@ -118,7 +115,7 @@ class KMeansMethod(Method):
         return data
 
     def draw(self, data: Floats | Dist, rows: Ints, generator: RRandom) -> list[Ints]:
-        sample = _coordinates(data, rows)
+        sample = coordinates(data, rows)
         n = len(sample)
         # Without repeated rows no start is redrawn, so all can be drawn in one call.
         at_once = self.runs > 1 and len(distinct_rows(sample)) == n
@@ -171,7 +168,7 @@ class KMeansMethod(Method):
         return 12 * n_rows**2 if self.criterion == "asw" else 0
 
     def _points(self, data: Floats | Dist, rows: Ints) -> Floats:
-        sample = _coordinates(data, rows)
+        sample = coordinates(data, rows)
         return self.scaling.apply(sample, sample)
 
     def _criteria(self, points: Floats, by_k: dict[int, single_k.Fit]) -> Floats:
@@ -184,20 +181,11 @@ class KMeansMethod(Method):
         else:
             n, total = len(points), total_squares(points)
             for k, fit in fits.items():
-                ratio = (total - fit.total) / fit.total if fit.total else math.inf
-                crit[k - 1] = ratio * (n - k) / (k - 1)
+                crit[k - 1] = calinski_harabasz(total, fit.total, n, k)
         return crit
 
     def _is_one_cluster(self, points: Floats, within_two: float) -> bool:
-        """Duda and Hart's test: whether two clusters leave as much variance as chance would."""
-        n, p = points.shape
-        z = -statistics.NormalDist().inv_cdf(self.alpha)
-        critical = 1 - 2 / (math.pi * p) - z * math.sqrt(2 * (1 - 8 / (math.pi**2 * p)) / (n * p))
-        return within_two / total_squares(points) >= critical
-
-
-def _coordinates(data: Floats | Dist, rows: Ints) -> Floats:
-    return square_distances(data.take(rows)) if isinstance(data, Dist) else data.take(rows, axis=0)
+        return duda_hart(total_squares(points), within_two, *points.shape) >= self.alpha
 
 
 @interface_of(KMeansMethod)

@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, declare
-from ...analysis.outcome import Outcome, choice_outcome, partition_outcome
+from ...analysis.outcome import Outcome
 from ...runtime.checks import flag
-from ..base.arguments import refuse_unported
+from ..base.arguments import draw_nothing, refuse_unported
 from ..base.kinds import POINTS
 from ..base.random import Seed
-from .declarations import METHOD_COLUMNS
+from .declarations import METHOD_COLUMNS, criterion_outcome
 from .kmeans import Algorithm, Criterion, KMeansRuns, kmeansCBI
-from .method import Data, cluster_counts
+from .method import Data, cluster_counts, print_criteria
 
 
 def kmeansruns(
@@ -53,7 +51,7 @@ def kmeansruns(
     critout : bool
         Print each k and its criterion.
     plot : bool
-        Only False is ported.
+        Nothing is drawn; True gives a warning.
     nstart, algorithm
         Passed to each call of `kmeans`.
     seed : int, RRandom or None
@@ -71,7 +69,8 @@ def kmeansruns(
     >>> fit.bestk, sorted(fit.size.tolist())
     (3, [2, 3, 3])
     """
-    refuse_unported("kmeansruns", [*unported, "plot=True"] if flag("plot", plot) else unported)
+    refuse_unported("kmeansruns", unported)
+    draw_nothing("plot", flag("plot", plot), "Plot the data by the result's `cluster`.")
     scaledata, critout = flag("scaledata", scaledata), flag("critout", critout)
     fit: KMeansRuns = kmeansCBI(
         data,
@@ -88,18 +87,13 @@ def kmeansruns(
         n_jobs=n_jobs,
     ).result
     if critout:
-        for k in np.flatnonzero(fit.crit) + 1:
-            print(f"{k} clusters {fit.crit[k - 1]:.7g}")
+        print_criteria(fit.crit)
     return fit
 
 
 def _outcome(call: Call) -> Outcome:
-    fit, name = call.result, call.settings["criterion"]
-    tried = np.where(fit.crit == 0, np.nan, fit.crit)
-    choice = choice_outcome(
-        len(fit.cluster), name, tried, fit.bestk, f"the k with the highest {name}"
-    )
-    return choice._replace(partitions=partition_outcome(fit.cluster).partitions)
+    fit = call.result
+    return criterion_outcome(fit.cluster, call.settings["criterion"], fit.crit, fit.bestk)
 
 
 declare(Analysis(kmeansruns, POINTS, columns=METHOD_COLUMNS, outcome=_outcome))

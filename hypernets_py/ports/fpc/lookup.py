@@ -2,16 +2,16 @@
 
 import functools
 import inspect
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from ...errors import BadInput
-from ...runtime.checks import as_pandas
+from ...runtime.checks import as_pandas, flag
 from ..base.arguments import refuse_unported
-from ..base.dist import holds_distances
-from .method import BUILT_IN, Method, is_interface
+from ..base.dist import Dist
+from .method import BUILT_IN, Method, is_interface, options_of
+from .slips import RowsAsDistances, as_table
 from .user_methods import EstimatorMethod, FunctionMethod
 
 
@@ -22,8 +22,13 @@ def find_method(
     k: int | None = None,
     datatomatrix: bool = True,
     centroidname: str | None = None,
+    *,
+    on_table: bool = False,
 ) -> Method:
-    """The method that `clustermethod` stands for, set to find `k` clusters if that is given."""
+    """The method that `clustermethod` stands for, set to find `k` clusters if that is given.
+
+    `on_table` says that the data will be resampled by rows only, and not as distances.
+    """
     if isinstance(clustermethod, functools.partial) and not clustermethod.args:
         clustermethod, options = clustermethod.func, clustermethod.keywords | options
     if hasattr(clustermethod, "get_params"):
@@ -45,10 +50,13 @@ def find_method(
     if not is_interface(clustermethod):
         return FunctionMethod(clustermethod, options, datatomatrix, centroidname)
 
-    name, defaults = clustermethod.__name__, _defaults(clustermethod)
-    options = {option: value for option, value in options.items() if option != "diss"}
+    name, defaults = clustermethod.__name__, options_of(clustermethod)
+    options = dict(options)
+    diss = options.pop("diss", None)
+    if diss is not None and not flag("diss", diss) and not on_table:
+        raise BadInput("`distances` and `diss` disagree; give only `distances`.")
     refuse_unported(name, [option for option in options if option not in defaults])
-    options = defaults | options
+    options = {**defaults, **options}
     if missing := [option for option, value in options.items() if value is inspect.Parameter.empty]:
         raise BadInput(f"{name} needs `{'` and `'.join(missing)}`; pass it with `clustermethod`.")
     method = BUILT_IN[clustermethod](**options)
@@ -56,21 +64,13 @@ def find_method(
         raise BadInput(
             f"{name} has no centroids called {centroidname!r}; leave `centroidname` out."
         )
-    return method
+    return RowsAsDistances(method) if on_table and (diss or method.needs_distances) else method
 
 
-def given_as_distances(data: Any, distances: bool | None, options: dict[str, Any]) -> bool:
-    """Whether `data` holds distances. A method's `diss` option says the same as `distances`."""
-    if (diss := options.get("diss")) is None:
-        return holds_distances(data, distances, "distances")
-    if distances not in (None, diss):
-        raise BadInput("`distances` and `diss` disagree; give only `distances`.")
-    return holds_distances(data, diss, "diss")
-
-
-@functools.cache
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    parameters = inspect.signature(function).parameters
-    return {
-        name: parameters[name].default for name in inspect.signature(BUILT_IN[function]).parameters
-    }
+def read_as(data: Any, distances: bool | None, function: str) -> tuple[Any, bool]:
+    """The data that `function` resamples, and whether as distances: by default, if a `Dist`."""
+    if distances is None:
+        return data, isinstance(data, Dist)
+    if not flag("distances", distances) and isinstance(data, Dist):
+        return as_table(data, function, "You probably meant `distances=True`."), False
+    return data, bool(distances)

@@ -1,8 +1,11 @@
 """What the resampling needs from a clustering method, and what a method reports to the user."""
 
+import contextlib
+import functools
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -16,11 +19,18 @@ from ...runtime.checks import Bools, Floats, Ints, flag, numeric_matrix, wholes
 from ..base.dist import Dist, as_dist
 from ..base.random import RRandom
 from ..base.scale import centre_and_spread, column_means
+from .overlaps import Overlapping, partition_masks
 
 _MOST_CLUSTERS = 100_000
+_NOT_OPTIONS = ("diss", "seed", "sample_kind", "n_jobs")  # In a resampling, these are its own.
 
 Interface = TypeVar("Interface", bound=Callable[..., Any])
 Data = ArrayLike | Dist
+Prepared = Floats | Dist
+LOOKS_LIKE_DISTANCES = (
+    "`data` looks like a distance matrix, but is read as coordinates. If it holds distances, "
+    "pass `as_dist(data)` to a method that takes them, such as disthclustCBI."
+)
 UNFINISHED = (
     NotConverged,
     "A k-means start stopped before it converged. As in R, it still competes.",
@@ -48,8 +58,11 @@ class CBIResult(Result):
     nc, nccl : int
         The number of clusters, with and without any noise class.
     partition : ndarray of shape (n,)
-        Each row's cluster, from 1. A noise class comes last.
+        Each row's cluster, from 1. A noise class comes last. Where clusters overlap, they are
+        in `clusterlist`, and this is whatever partition the method gives beside them.
     clustermethod : str
+    criterion : str or None
+        How `pamkCBI` chose the number of clusters.
     """
 
     result: Any
@@ -57,14 +70,29 @@ class CBIResult(Result):
     nccl: int
     partition: Ints
     clustermethod: str
+    criterion: str | None = field(default=None, repr=False, kw_only=True)
+    overlapping: Overlapping | None = field(default=None, repr=False, kw_only=True)
+
+    @property
+    def clusters(self) -> Overlapping:
+        """The clusters, in the form that allows overlaps."""
+        return self.overlapping or partition_masks(self.partition - 1, self.nc)
 
     @property
     def clusterlist(self) -> list[Bools]:
         """For each cluster, a mask of its rows."""
-        return [self.partition == cluster for cluster in range(1, self.nc + 1)]
+        return list(self.clusters.masks())
+
+    @property
+    def sizes(self) -> Ints:
+        """The number of rows in each cluster."""
+        if self.overlapping:
+            return self.overlapping.sizes(np.arange(len(self.partition)))
+        return np.bincount(self.partition, minlength=self.nc + 1)[1:]
 
     def as_r(self) -> dict[str, Any]:
-        return super().as_r() | {"clusterlist": self.clusterlist, "noise": self.noise}
+        more = {"clusterlist": self.clusterlist, "noise": self.noise, "criterion": self.criterion}
+        return super().as_r() | more
 
     @property
     def noise(self) -> bool:
@@ -81,6 +109,7 @@ class Fit(NamedTuple):
     model: Any = None  # Whatever else the method wants to keep.
     notes: tuple[Note, ...] = ()
     name: str | None = None  # What the user's own function calls its method.
+    overlapping: Overlapping | None = None  # The `nc` clusters, if `labels` cannot hold them.
 
 
 class Method(ABC):
@@ -92,12 +121,14 @@ class Method(ABC):
 
     name: str
     takes_repeats = True
+    needs_distances = False
     has_medoids = False  # Whether a fit's model is the positions of its medoids among the rows.
     one_by_one = False  # Whether fits must be made in order, in the caller's thread.
     quick_rows = 200  # With fewer rows, a fit is too short for threads to pay.
     bytes_drawn = 0  # The size of what `draw` returns.
     # What R calls the centroids in the method's own fit, if it has any.
     centroid_field: str | None = None
+    criterion_field: str | None = None  # The `criterion` that R's result repeats, if it does.
 
     @abstractmethod
     def prepare(self, data: Any, distances: bool) -> Any:
@@ -146,7 +177,23 @@ class Method(ABC):
         fit, result = self.fit_all(original, data, generator or RRandom(), n_jobs)
         for category, message in fit.notes:
             warn(message, category)
-        return CBIResult(result, fit.nc, fit.nccl, fit.labels + 1, fit.name or self.name)
+        name, partition = fit.name or self.name, fit.labels + 1
+        return CBIResult(
+            result,
+            fit.nc,
+            fit.nccl,
+            partition,
+            name,
+            criterion=self.criterion_field,
+            overlapping=fit.overlapping,
+        )
+
+    @contextlib.contextmanager
+    def before_runs(
+        self, original: Any, data: Any, generator: RRandom, n_runs: int, n_jobs: int | None
+    ) -> Iterator[tuple[CBIResult, int | None]]:
+        """`cluster` and `plan_jobs`, as the context in which `n_runs` more fits are made."""
+        yield self.cluster(original, data, generator, n_jobs), self.plan_jobs(data, n_jobs)
 
 
 # Filled as each method's module is imported, so that a call loads only the method it uses.
@@ -168,6 +215,23 @@ def is_interface(function: object) -> bool:
     return any(function is known for known in BUILT_IN)
 
 
+@functools.cache
+def options_of(function: Callable[..., CBIResult]) -> Mapping[str, Any]:
+    """The arguments of an interface function that are its method's, with their defaults."""
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    return {
+        parameter.name: parameter.default
+        for parameter in parameters
+        if parameter.name not in _NOT_OPTIONS and parameter.kind is not parameter.VAR_KEYWORD
+    }
+
+
+def print_criteria(crit: Floats) -> None:
+    """What `critout` asks for."""
+    for k in np.flatnonzero(crit[1:]) + 2:
+        print(f"{k} clusters {crit[k - 1]:.7g}")
+
+
 def cluster_counts(name: str, values: int | Sequence[int]) -> list[int]:
     """One or more numbers of clusters."""
     return wholes(name, values, 1, _MOST_CLUSTERS)
@@ -185,21 +249,18 @@ def checked_distances(data: Data) -> Dist:
     return distances
 
 
-def checked_points(data: Data, allow_missing: bool = False) -> Floats:
+def checked_points(data: Data, allow_missing: bool = False, name: str = "data") -> Floats:
     """`data` as coordinates, with a warning if it looks like a distance matrix."""
-    points = numeric_matrix("data", data, allow_missing)
+    points = numeric_matrix(name, data, allow_missing)
     if np.fmax.reduce(np.abs(points), axis=None) > 1e150:
-        raise BadInput("`data` has values past 1e150, whose squares overflow; rescale it.")
+        raise BadInput(f"`{name}` has values past 1e150, whose squares overflow; rescale it.")
     if (
         points.shape[0] == points.shape[1] > 2
         and not points.diagonal().any()
         and points.min() >= 0
         and np.allclose(points, points.T)
     ):
-        warn(
-            "`data` looks like a distance matrix, but is read as coordinates. If it holds "
-            "distances, pass `as_dist(data)` to a method that takes them, such as disthclustCBI."
-        )
+        warn(LOOKS_LIKE_DISTANCES)
     return points
 
 

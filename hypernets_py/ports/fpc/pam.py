@@ -1,54 +1,60 @@
 """Partitioning around medoids as a clustering method: ``claraCBI``."""
 
-from typing import Literal
+from typing import Any
 
 from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput
-from ...runtime.checks import Floats, Ints, flag, whole
-from ..base.arguments import full_name, refuse_unported
+from ...runtime.checks import Floats, Ints, whole
+from ..base.arguments import refuse_unported
 from ..base.dist import DISTANCES, Dist, holds_distances
-from ..base.kinds import POINTS
-from ..base.random import RRandom
-from ..cluster.pam import PAM_METRICS, fit_medoids, pam_result, square_distances
+from ..base.kinds import POINTS, USUAL_METRICS
+from ..base.random import RRandom, Seed, as_generator
 from .declarations import METHOD_COLUMNS, method_outcome
-from .method import CBIResult, Data, Fit, Method, checked_distances, checked_points, interface_of
+from .medoid_search import MedoidSearch, Metric
+from .method import CBIResult, Data, Fit, Method, Prepared, checked_distances, interface_of
 
 
 class PamMethod(Method):
-    """See `claraCBI`."""
+    """See `claraCBI`. If the search draws, each fit is made in `draw`, in its turn."""
 
     name = "clara/pam"
     has_medoids = True
     centroid_field = "medoids"
 
-    def __init__(self, k: int, usepam: bool, metric: str, stand: bool, do_swap: bool) -> None:
-        if not flag("usepam", usepam):
-            raise BadInput("`usepam=False`, which runs `clara`, is not ported; leave it True.")
-        self.k, self.metric = whole("k", k), full_name("metric", metric, PAM_METRICS)
-        self.stand, self.do_swap = flag("stand", stand), flag("do_swap", do_swap)
+    def __init__(self, k: int, **search: Any) -> None:
+        self.k, self.search = whole("k", k), MedoidSearch(**search)
 
-    def prepare(self, data: Data, distances: bool) -> Floats | Dist:
-        return checked_distances(data) if distances else checked_points(data, allow_missing=True)
+    def prepare(self, data: Data, distances: bool) -> Prepared:
+        if distances and not self.search.usepam:
+            raise BadInput("clara needs a table; for distances, leave `usepam` True.")
+        return checked_distances(data) if distances else self.search.points(data)
 
-    def fit(self, data: Floats | Dist, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
+    def draw(self, data: Prepared, rows: Ints, generator: RRandom) -> Fit | None:
+        return self._fit(data, rows, generator, None) if self.search.draws else None
+
+    def fit(self, data: Prepared, rows: Ints, drawn: Fit | None, n_jobs: int | None = 1) -> Fit:
+        return drawn or self._fit(data, rows, None, n_jobs)
+
+    def _fit(
+        self, data: Prepared, rows: Ints, generator: RRandom | None, n_jobs: int | None
+    ) -> Fit:
         sample = data.take(rows) if isinstance(data, Dist) else data.take(rows, axis=0)
-        distances = square_distances(sample, self.metric, self.stand, n_jobs)
-        fit = fit_medoids(distances, self.k, do_swap=self.do_swap)
+        fit = self.search.fit(self.search.space(sample, n_jobs), self.k, generator, n_jobs)
         return Fit(fit.labels, self.k, self.k, fit.medoids)
 
     def fit_all(
-        self, original: Data, data: Floats | Dist, generator: RRandom, n_jobs: int | None
+        self, original: Data, data: Prepared, generator: RRandom, n_jobs: int | None
     ) -> tuple[Fit, object]:
         # The description needs the distances again, and a run should not keep them.
-        distances = square_distances(data, self.metric, self.stand, n_jobs)
-        fit = fit_medoids(distances, self.k, do_swap=self.do_swap)
-        return Fit(fit.labels, self.k, self.k), pam_result(original, data, distances, fit)
+        space = self.search.space(data, n_jobs)
+        fit = self.search.fit(space, self.k, generator, n_jobs)
+        return Fit(fit.labels, self.k, self.k), self.search.describe(original, data, space, fit)
 
     def centroids(self, data: Floats, rows: Ints, fit: Fit) -> tuple[Floats, Floats]:
         return data, data[rows[fit.model]]
 
     def bytes_per_fit(self, n_rows: int) -> int:
-        return 12 * n_rows**2
+        return self.search.bytes_per_fit(n_rows)
 
 
 @interface_of(PamMethod)
@@ -58,9 +64,15 @@ def claraCBI(
     usepam: bool = True,
     diss: bool | None = None,
     *,
-    metric: Literal["euclidean", "manhattan"] = "euclidean",
+    metric: Metric = "euclidean",
     stand: bool = False,
     do_swap: bool = True,
+    pamonce: int = 0,
+    samples: int | None = None,
+    sampsize: int | None = None,
+    rngR: bool = False,
+    pamLike: bool = False,
+    seed: Seed = None,
     **unported: object,
 ) -> CBIResult:
     """Partition around medoids, as a `clustermethod` or on its own.
@@ -69,14 +81,16 @@ def claraCBI(
     ----------
     data : DataFrame, array-like or Dist
     usepam : bool
-        Only True, R's default, is ported.
-    k, diss, metric, stand, do_swap
+        True runs `pam`. False runs `clara`, which needs a table and suits a long one.
+    k, diss, metric, stand, do_swap, pamonce
         As for `pam`.
+    samples, sampsize, rngR, pamLike, seed
+        As for `clara`.
 
     Returns
     -------
     CBIResult
-        Its ``result`` is that of `pam`.
+        Its ``result`` is that of `pam` or `clara`.
 
     Examples
     --------
@@ -84,8 +98,28 @@ def claraCBI(
     [2, 5]
     """
     refuse_unported("claraCBI", unported)
-    method = PamMethod(k, usepam, metric, stand, do_swap)
-    return method.cluster(data, method.prepare(data, holds_distances(data, diss, "diss")))
+    method = PamMethod(
+        k,
+        usepam=usepam,
+        metric=metric,
+        stand=stand,
+        do_swap=do_swap,
+        pamonce=pamonce,
+        samples=samples,
+        sampsize=sampsize,
+        rngR=rngR,
+        pamLike=pamLike,
+    )
+    prepared = method.prepare(data, holds_distances(data, diss, "diss"))
+    return method.cluster(data, prepared, as_generator(seed))
 
 
-declare(Analysis(claraCBI, (POINTS, DISTANCES), columns=METHOD_COLUMNS, outcome=method_outcome))
+declare(
+    Analysis(
+        claraCBI,
+        (POINTS, DISTANCES),
+        columns=METHOD_COLUMNS,
+        outcome=method_outcome,
+        choices={"metric": USUAL_METRICS},
+    )
+)

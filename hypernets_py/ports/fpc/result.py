@@ -52,7 +52,7 @@ class Clusterboot(Result):
     result : CBIResult
         The clustering of all the data.
     partition : ndarray of shape (n,)
-        Each row's cluster, from 1.
+        Each row's cluster, from 1. Clusters that overlap are in ``result.clusterlist``.
     nc, nccl : int
         The number of clusters; with `noisemethod`, `nccl` leaves out the noise class.
     bootresult : ndarray of shape (nc, B)
@@ -113,13 +113,12 @@ class Clusterboot(Result):
         `noisemethod`, ``noise`` marks the noise class.
         """
         clusters = np.arange(1, self.nc + 1)
-        sizes = np.bincount(self.partition, minlength=self.nc + 1)[1:]
         parts = [
             {
                 "bootmethod": scheme,
                 "cluster": clusters,
                 **({"noise": clusters > self.nccl} if self.noisemethod else {}),
-                "size": sizes,
+                "size": self.result.sizes,
                 "jaccard": getattr(self, f"{scheme}mean"),
                 "n_dissolved": getattr(self, f"{scheme}brd"),
                 "n_recovered": getattr(self, f"{scheme}recover"),

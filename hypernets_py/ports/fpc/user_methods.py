@@ -1,10 +1,11 @@
 """The user's own clustering methods: plain functions, and scikit-learn's estimators."""
 
+import contextlib
 import functools
 import inspect
 import zlib
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,20 @@ import pandas as pd
 from threadpoolctl import ThreadpoolController
 
 from ...errors import BadInput, warn
+from ...resampling.backends import chosen_backend
 from ...resampling.user_randomness import reaches_generator, watch_global_generators
 from ...runtime.checks import Floats, Ints, as_pandas, numeric_matrix
+from ...runtime.threads import worker_count
 from ..base.dist import Dist
 from ..base.metrics import to_square
 from ..base.random import LARGEST_SEED, RRandom
 from .method import CBIResult, Fit, Method, checked_distances, checked_points
+from .overlaps import Masks
+from .processes import Processes
+
+# Processes take a second or two to start, so they pay where the runs would take twice that.
+_WORTH_PROCESSES = 4.0
+_FIRST_CALL = 0.05  # The seconds that even a quick estimator may spend on setting up.
 
 
 class _UserMethod(Method):
@@ -136,17 +145,18 @@ class FunctionMethod(_UserMethod):
             extra["diss"] = isinstance(data, Dist)
         answer = self.function(self.sample(data, rows), **self.options, **extra)
         if isinstance(answer, CBIResult):
-            answer = vars(answer)
+            extra = {"clusterlist": answer.clusterlist} if answer.overlapping else {}
+            answer = vars(answer) | extra
         if not isinstance(answer, Mapping):
             return _fit_from_labels(answer, len(rows), answer)
-        fit = _fit_from_labels(_labels_of_interface(answer), len(rows), answer.get("result"))
-        return fit._replace(name=answer.get("clustermethod"))
+        return _fit_of_interface(answer, len(rows))._replace(name=answer.get("clustermethod"))
 
 
 class EstimatorMethod(_UserMethod):
     """A scikit-learn clusterer or pipeline. Each fit has a clone, so the original is untouched."""
 
     quick_rows = 5_000
+    processes: Processes | None = None
 
     def __init__(
         self,
@@ -164,7 +174,7 @@ class EstimatorMethod(_UserMethod):
         self.estimator = last = clone(estimator() if isinstance(estimator, type) else estimator)
         while hasattr(last, "steps"):
             last = last.steps[-1][1]
-        self.name = type(last).__name__
+        self.name, self.module = type(last).__name__, type(last).__module__
         # A pipeline may pick columns by name.
         self.columns = columns if last is not self.estimator else None
         if not hasattr(self.estimator, "fit_predict"):
@@ -202,6 +212,22 @@ class EstimatorMethod(_UserMethod):
             )
         return super().prepare(data, distances)
 
+    @contextlib.contextmanager
+    def before_runs(
+        self, original: Any, data: Any, generator: RRandom, n_runs: int, n_jobs: int | None
+    ) -> Iterator[tuple[CBIResult, int | None]]:
+        n_workers = min(worker_count(n_jobs), n_runs)
+        if n_workers == 1 or chosen_backend():
+            yield self.cluster(original, data, generator, n_jobs), self.plan_jobs(data, n_jobs)
+            return
+        _openmp()  # Its search is no part of the fit that is timed.
+        patience = _FIRST_CALL + _WORTH_PROCESSES / n_runs
+        with Processes(n_workers, patience, self.module) as processes:
+            full = self.cluster(original, data, generator, n_jobs)
+            if processes.are_wanted() and not self.one_by_one:
+                self.processes = processes  # Each of the runs' threads then feeds one.
+            yield full, n_workers if self.processes else self.plan_jobs(data, n_jobs)
+
     def draw(self, data: Any, rows: Ints, generator: RRandom) -> int:
         # A seed that follows from the stream without moving it: every method sees the same rows.
         return zlib.crc32(generator.state.tobytes()) % LARGEST_SEED
@@ -218,6 +244,8 @@ class EstimatorMethod(_UserMethod):
             and not isinstance(data, Dist)
         ):
             sample = pd.DataFrame(sample, columns=self.columns, copy=False)
+        if self.processes and (labels := self.processes.fit(estimator, sample)) is not None:
+            return _fit_from_labels(labels, len(rows), None)
         # OpenMP's idle threads spin, and their number would change the last bits.
         with _openmp().limit(limits=1):
             labels = estimator.fit_predict(sample)
@@ -229,22 +257,25 @@ def _openmp() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="openmp")
 
 
-def _labels_of_interface(answer: Mapping[str, Any]) -> Any:
-    """The labels, with -1 for noise, in a result that has the fields of fpc's interface."""
+def _fit_of_interface(answer: Mapping[str, Any], n: int) -> Fit:
+    """The fit in a result that has the fields of fpc's interface."""
+    model, nccl = answer.get("result"), answer.get("nccl")
     if "clusterlist" in answer:
         masks = np.array(answer["clusterlist"], dtype=bool, ndmin=2)
+        if masks.shape[1:] != (n,):
+            raise BadInput(f"`clusterlist` must have a mask of the {n} rows for each cluster.")
+        partition = np.where(masks.any(axis=0), masks.argmax(axis=0) + 1, 0)
         if (masks.sum(axis=0) != 1).any():
-            raise BadInput(
-                "`clusterlist` must put each row in one cluster; overlaps are not ported. "
-                "Put the rows that have none in a noise class."
-            )
-        partition = masks.argmax(axis=0) + 1
+            if "partition" in answer:
+                partition = _fit_from_labels(answer["partition"], n, None).labels + 1
+            nccl = len(masks) if nccl is None else int(nccl)
+            return Fit(partition - 1, len(masks), nccl, model, overlapping=Masks(masks))
     elif "partition" in answer:
         partition = np.asarray(answer["partition"])
     else:
         raise BadInput("`clustermethod` must return labels, or a dict that has `partition`.")
-    nccl = answer.get("nccl")
-    return partition if nccl is None else np.where(partition > nccl, -1, partition)
+    labels = partition if nccl is None else np.where(partition > nccl, -1, partition)
+    return _fit_from_labels(labels, n, model)
 
 
 def _fit_from_labels(labels: Any, n: int, model: Any) -> Fit:
