@@ -119,7 +119,7 @@ def test_clusterboot_with_clara_and_pamk(r, rng, seed):
 
 @given(GENERATORS, SEEDS, SAMPLE_KINDS)
 def test_every_branch_of_a_tree(r, rng, seed, kind):
-    x, is_dist = wide_table(rng), pick(rng, False, True)
+    x, is_dist = wide_table(rng)[-26:], pick(rng, False, True)  # fpc's matching is cubic.
     name = "disthclusttreeCBI" if is_dist else "hclusttreeCBI"
     options = {"method": pick(rng, *LINKAGES), "minlevel": pick(rng, 1, 2, 2, 6)}
     options |= {} if is_dist else {"scaling": pick(rng, True, False)}
@@ -192,7 +192,11 @@ SLIPS = [
     ("nselectboot", {"clustermethod": hn.hclustCBI, "method": "single"}, "disthclustCBI"),
     ("prediction_strength", {}, "distances=True"),
     ("prediction_strength", {"clustermethod": hn.claraCBI}, "distances=True"),
-    ("prediction_strength", {"clustermethod": hn.disthclustCBI, "method": "single"}, "nothing"),
+    (
+        "prediction_strength",
+        {"clustermethod": hn.disthclustCBI, "method": "single", "classification": "fn"},
+        "nothing",
+    ),
     (
         "prediction_strength",
         {"clustermethod": hn.claraCBI, "diss": True, "classification": "fn"},

@@ -292,7 +292,11 @@ def _by_k(name: str, curve: Floats, best: int) -> Tables:
 
 def _differences(call: Call) -> Iterator[str]:
     settings = call.settings
-    on_distances = settings["distances"] or isinstance(call.data, Dist)
+    on_distances = settings["distances"] or (
+        call.function is nselectboot and isinstance(call.data, Dist)
+    )
+    if settings["classification"] == "centroid" and not on_distances:
+        yield "Where centroids are means, fpc misplaces that of a cluster of one row."
     if on_distances and settings["classification"] == "knn" and settings["nnk"] > 1:
         yield "On distances, fpc takes as many neighbours as there are clusters, not `nnk`."
 

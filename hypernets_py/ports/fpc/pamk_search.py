@@ -11,7 +11,7 @@ from ...errors import BadInput
 from ...runtime.checks import Floats, Ints, choice, flag, number, numeric_matrix, whole
 from ...runtime.threads import thread_map
 from ..base.dist import Dist
-from ..base.metrics import pair_distances, require_distances, take_rows
+from ..base.metrics import pair_distances, require_distances, to_square
 from ..base.random import RRandom
 from ..cluster.clara import ClaraResult
 from ..cluster.pam import PamResult
@@ -101,6 +101,8 @@ class PamkMethod(Method):
             raise BadInput("Distances have no columns to standardise; leave `scaling` out.")
         if not self.search.usepam:
             warn_of_coordinates("clara", "You probably meant `usepam=True`.")
+        if self.criterion == "multiasw":
+            warn_of_coordinates('"multiasw"', 'You probably meant `criterion="asw"`.')
         return checked_distances(data)
 
     def draw(self, data: Prepared, rows: Ints, generator: RRandom) -> Fit | list[Ints | None]:
@@ -180,23 +182,21 @@ class PamkMethod(Method):
         if order is not None:
             cuts = len(order) // self.ns * np.arange(1, self.ns)
             blocks = np.split(order, cuts)
-            return sum(_total_width(sample, rows, fit.labels[rows]) for rows in blocks) / len(order)
+            points = to_square(sample.values, sample.Size) if isinstance(sample, Dist) else sample
+            return sum(_total_width(points, rows, fit.labels[rows]) for rows in blocks) / len(order)
         if self.criterion == "asw":
             return self.search.mean_width(space, fit)
         n, k = len(fit.labels), len(fit.medoids)
         return calinski_harabasz(*total_and_within(sample, fit.labels), n, k)
 
 
-def _total_width(data: Prepared, rows: Ints, labels: Ints) -> float:
+def _total_width(points: Floats, rows: Ints, labels: Ints) -> float:
     """The sum of the silhouette widths among `rows`. They are 0 if all have one label."""
     present, codes = np.unique(labels, return_inverse=True)
     if len(present) == 1:
         return 0.0
-    if isinstance(data, Dist):
-        distances = take_rows(data.values, data.Size, rows)
-    else:
-        require_distances(len(rows), "Raise `ns`.")
-        distances = pair_distances(data[rows])
-        if np.isnan(distances).any():
-            raise BadInput("Two rows of `data` have no column in common; fill in their cells.")
+    require_distances(len(rows), "Raise `ns`.")
+    distances = pair_distances(points[rows])
+    if np.isnan(distances).any():
+        raise BadInput("Two rows of `data` have no column in common; fill in their cells.")
     return float(condensed_silhouette(distances, codes, len(present))[0].sum())
