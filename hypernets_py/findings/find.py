@@ -190,4 +190,4 @@ def _is_mostly_unscored(splits: Iterable[Split]) -> bool:
 def _may_have_more(by_k: dict[int, list[Candidate]]) -> bool:
     """Whether many clusters are chosen, and most still hold at one of the two largest ks."""
     holding = [np.mean([each.verdict == HOLDS for each in by_k[k]]) for k in sorted(by_k)[-2:]]
-    return max(holding) > _MOST_HOLD and 2 * len(choose(by_k)) > max(by_k)
+    return bool(max(holding) > _MOST_HOLD) and 2 * len(choose(by_k)) > max(by_k)

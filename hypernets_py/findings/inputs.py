@@ -55,8 +55,9 @@ def spaces_of(
         if "column" in given or _is_texts(x):
             _allow(given, _TEXT_ARGUMENTS, "texts")
             corpus = as_corpus(x, given.pop("column", None), given.pop("id", None))
-            how = [given.pop(name, None) for name in ("language", "model", "embeddings")]
-            return [text_space(corpus, *how, given, n_jobs, progress)]
+            language, model = given.pop("language", None), given.pop("model", None)
+            embeddings = given.pop("embeddings", None)
+            return [text_space(corpus, language, model, embeddings, given, n_jobs, progress)]
         return _of_table(x, given)
 
 

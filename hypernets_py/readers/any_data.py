@@ -13,7 +13,8 @@ from ..errors import BadInput, log, withheld
 from ..findings.inputs import Data
 from ..ports.base.coerce import as_text
 from ..ports.base.dist import Dist
-from ..ports.hypergraphs.groups import _roles, group_hypergraph
+from ..ports.hypergraphs.group_columns import column_roles
+from ..ports.hypergraphs.groups import group_hypergraph
 from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
 from ..runtime.checks import as_list, as_pandas, choice, listing
@@ -113,7 +114,7 @@ def _read(path: Any, settings: dict[str, Any], given: dict[str, Any]) -> tuple[A
 def _usual_roles(table: pd.DataFrame, typed: _Typed) -> dict[str, Any]:
     """Columns such as ``person`` and ``meeting``, if members recur and there is little else."""
     try:
-        roles = _roles(table, {})
+        roles = column_roles(table, dict.fromkeys(MEMBERSHIP_COLUMNS))
     except BadInput:
         return {}
     members = table[roles.get("actor", roles.get("from_"))]

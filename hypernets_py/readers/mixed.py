@@ -9,7 +9,6 @@ import pandas as pd
 from ..errors import warn, withheld
 from ..ports.base.dist import Dist, as_dist
 from ..runtime.checks import has_plain_numbers
-from .measurements import holds_words
 from .names import find_column, is_id_name
 from .numeric import numeric_columns
 from .rows import empty_rows
@@ -34,23 +33,18 @@ def mixed_columns(
     """
     id = None if id is None else find_column(table, id, "id")
     names = [name for name in columns or table.columns if name != id]
-    categories = [name for name in names if _is_category(table[name], is_named=bool(columns))]
     # The reader of numbers settles the ids and the empty rows. A column of positions follows it.
     positions = np.where(empty_rows(table), np.nan, np.arange(len(table)) + 0.5)
-    rest = table.drop(columns=categories).copy().assign(**{_POSITION: positions})
-    chosen = columns and [*(name for name in names if name not in categories), _POSITION]
-    with withheld() as warnings:
-        numbers = numeric_columns(rest, id, chosen)
+    marked = table.copy().assign(**{_POSITION: positions})
+    with withheld() as warnings:  # Its note would name that column.
+        used = numeric_columns(marked, id, columns and [*names, _POSITION], categories="keep")
     for warning in warnings:
         warn(str(warning), type(warning))
-
-    rows = pd.Index(np.floor(numbers.pop(_POSITION)).fillna(-1).astype(int))
-    beside = table[categories].reset_index(drop=True).reindex(rows).set_axis(numbers.index)
-    used = pd.concat([numbers, beside], axis=1)
+    rows = pd.Index(np.floor(used.pop(_POSITION)).fillna(-1).astype(int))
     unused = [name for name in names if name not in used.columns]
     unused = [name for name in unused if not used.index.equals(pd.Index(table[name].dropna()))]
     left_out = {str(name): "names, row numbers or nothing" for name in unused}
-    return used[[name for name in names if name in used.columns]], rows, left_out
+    return used, rows, left_out
 
 
 def as_distances(table: pd.DataFrame) -> Dist | None:
@@ -62,12 +56,3 @@ def as_distances(table: pd.DataFrame) -> Dist | None:
         return None
     labels = table.columns if isinstance(table.index, pd.RangeIndex) else table.index
     return as_dist(pd.DataFrame(values, labels, labels))
-
-
-def _is_category(column: pd.Series, is_named: bool) -> bool:
-    if column.dtype.kind in "iuf":
-        return False
-    if column.dtype.kind in "bmM" or isinstance(column.dtype, pd.CategoricalDtype):
-        return True
-    is_repeated = column.dropna().map(str).duplicated().any() and not is_id_name(column.name)
-    return bool(is_named or is_repeated) and holds_words(column)
