@@ -20,12 +20,14 @@ from .arguments import full_name
 from .coerce import as_text
 from .kinds import POINTS, USUAL_METRICS, with_noise
 from .metrics import METRICS, empty_distances, pair_at, pair_distances, take_rows, to_square
+from .platform_ties import noting_points, noting_step
 
 
 def _arithmetic(operation: Callable[[Any, Any], Floats]) -> Callable[["Dist", Any], "Dist"]:
     def method(self: "Dist", other: Any) -> "Dist":
         if not isinstance(other, Dist):
-            return dataclasses.replace(self, values=operation(self.values, other))
+            new = dataclasses.replace(self, values=operation(self.values, other))
+            return noting_step(new, self, operation, other)
         own, theirs = self.labels, other.labels
         if other.Size != self.Size or not (own is None or theirs is None or own.equals(theirs)):
             raise BadInput("The two distances are not of the same rows; line them up with `take`.")
@@ -159,7 +161,8 @@ def dist(
     flag("upper", upper)
     power = number("p", p, 0, ends="()") if method == "minkowski" else 2.0
     points = numeric_matrix("x", x, allow_missing=True)
-    return Dist(pair_distances(points, method, power, n_jobs), len(points), row_labels(x), method)
+    d = Dist(pair_distances(points, method, power, n_jobs), len(points), row_labels(x), method)
+    return noting_points(d, points, power)
 
 
 def as_dist(m: Any) -> Dist:

@@ -22,6 +22,7 @@ from .coerce import as_text
 from .cuts import clusters_at, cut, leaf_order
 from .dist import DISTANCES, Dist, as_dist
 from .kinds import USUAL_LINKAGES, tied_merges, with_noise
+from .platform_ties import noting_ties, warn_of_ties
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -119,7 +120,8 @@ def hclust(
     except NotFinite:
         d.require_finite("d")
         raise
-    return Hclust(merge, height, leaf_order(merge), d.labels, method, d.method)
+    tree = Hclust(merge, height, leaf_order(merge), d.labels, method, d.method)
+    return noting_ties(tree, d, members)
 
 
 def cutree(tree: Hclust, k: Any = None, h: Any = None) -> pd.Series | pd.DataFrame:
@@ -155,6 +157,7 @@ def cutree(tree: Hclust, k: Any = None, h: Any = None) -> pd.Series | pd.DataFra
         counts = [clusters_at(tree.height, at) for at in heights]
     else:
         raise BadInput("Give `k`, a number of clusters, or `h`, a height.")
+    warn_of_ties(tree, counts if k is not None else heights, by_height=k is None)
     cuts = [cut(tree.merge, count) + 1 for count in counts]
     if len(cuts) == 1:
         return pd.Series(cuts[0], index=tree.labels, name="cluster", copy=False)
