@@ -27,7 +27,9 @@ def add_input(
     )
     added = {}
     if source == "numbers":
-        added = _add_columns(parser.add_argument_group("a table of numbers"))
+        group = parser.add_argument_group("a table of numbers")
+        added = _add_columns(group) | {"transpose": "transpose"}
+        group.add_argument("--transpose", action="store_true", help="swap its rows and columns")
     elif source == "hypergraph":
         renamed = {name: f"build_{name}" for name in taken} | {"k": "neighbors"}
         for title, builder in zip(_TITLES, hypergraph_builders(), strict=True):

@@ -1,5 +1,7 @@
 """Silhouettes and the gap statistic."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,10 +11,12 @@ from ..errors import BadInput
 from ..ports.cluster.max_se import Rule, gap_table, maxSE
 from ..ports.cluster.partitions import part_of
 from ..ports.cluster.silhouette import silhouette
+from ..runtime.checks import Floats, Ints
 from . import canvas
 from .canvas import ACCENT, GREY, INK, SMALL
 from .inputs import clusters_of, table_from
 
+_LINE = 13  # Points.
 _MOST_STEPS = 400  # In one cluster's outline. More would not show.
 
 
@@ -40,37 +44,40 @@ def plot_silhouette(widths: pd.DataFrame | Result, *, ax: Axes | None = None) ->
     """
     given = widths if part_of(widths, "objective") is None else silhouette(widths)
     table = table_from("silhouette", given, "cluster", "sil_width")
+    table = table.dropna(subset=["cluster", "sil_width"])
     clusters, values = clusters_of(table["cluster"]), table["sil_width"].to_numpy(float)
     k = len(clusters.names)
-    ax = canvas.axes_for(ax, height=min(max(4.0, 0.28 * k), 12.0))
-    gap, tops, sorted_widths = len(values) * 0.15 / k, [0.0], []
-    for code, colour in enumerate(clusters.colours):
-        own = np.sort(values[clusters.codes == code])[::-1]
+    ax = canvas.axes_for(ax, height=min(max(4.0, 0.35 * k), 12.0))
+    height, beside = canvas.size_in_points(ax)[1], ax.get_yaxis_transform()
+    has_names = _LINE * k <= height
+    bands = _bands(np.bincount(clusters.codes), _LINE / height if has_names else 0.0)
+    for code, middle in enumerate(np.cumsum(bands) - bands / 2):
+        own, colour = np.sort(values[clusters.codes == code])[::-1], clusters.colours[code]
         shown = np.linspace(0, len(own) - 1, min(len(own), _MOST_STEPS)).round().astype(int)
-        edges = tops[-1] + np.append(shown, len(own))
+        edges = middle - len(own) / 2 + np.append(shown, len(own))
         ax.stairs(own[shown], edges, orientation="horizontal", fill=True, color=colour)
-        sorted_widths.append(own)
-        tops.append(edges[-1] + gap)
-    bottom, height = tops[-1] - gap, canvas.size_in_points(ax)[1]
-    middles = (np.array(tops[:-1]) + tops[1:] - gap) / 2
-    beside = ax.get_yaxis_transform()
-    if 11 * k <= height * 1.15:  # Otherwise the names would hide each other.
-        places = canvas.spread(middles, bottom * 15 / height, 0, bottom)
-        for name, colour, own, at in zip(
-            clusters.brief, clusters.colours, sorted_widths, places, strict=True
-        ):
-            ax.text(-0.02, at, name, transform=beside, **canvas.badge(colour) | {"ha": "right"})
+        if has_names:
+            chip: dict[str, Any] = canvas.badge(colour) | {"ha": "right"}
+            ax.text(-0.02, middle, clusters.brief[code], transform=beside, **chip)
             size = "1 row" if len(own) == 1 else f"{len(own):,} rows"
             figures = f"{own.mean():.2f} ({size})"
-            ax.text(1.02, at, figures, transform=beside, fontsize=SMALL, va="center")
+            ax.text(1.02, middle, figures, transform=beside, fontsize=SMALL, va="center")
     mean = float(values.mean())
     ax.axvline(0, color=GREY, lw=0.8)
     ax.axvline(mean, color=INK, lw=1, ls="--")
-    canvas.note(ax, f"Mean {mean:.2f}", (mean, -gap), (0, 3), ha="center", annotation_clip=False)
+    canvas.note(ax, f"Mean {mean:.2f}", (mean, 0), (0, 3), ha="center", annotation_clip=False)
     ax.spines["left"].set_visible(False)
-    ax.set(xlim=(min(values.min(), 0) - 0.02, 1), ylim=(bottom + gap, -gap), yticks=[])
+    ax.set(xlim=(min(values.min(), 0) - 0.02, 1), ylim=(bands.sum(), 0), yticks=[])
     ax.set_xlabel("Silhouette width")
     return ax
+
+
+def _bands(sizes: Ints, least_share: float) -> Floats:
+    """The height, in rows, of each cluster's band. Each has room for its name, and a margin."""
+    bands = sizes + 0.15 * sizes.mean()
+    for _ in range(50):  # Raising the lowest bands raises the total, by less each time.
+        bands = np.maximum(bands, least_share * bands.sum())
+    return bands
 
 
 def plot_gap(

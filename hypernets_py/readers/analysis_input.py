@@ -111,7 +111,7 @@ def _with_gower(
 def _saved_by_r(file: str, step: Analysis, loading: Mapping[str, Any]) -> object:
     from .r_files import read_r
 
-    if Path(file).suffix.lower() not in _R_SUFFIXES:
+    if Path(file).suffix.lower() not in _R_SUFFIXES or loading.get("transpose"):
         return None
     try:
         found = read_r(file, loading.get("name"))
@@ -126,8 +126,12 @@ def _first_call(first: Analysis, file: str, loading: dict[str, Any], given: dict
         from ..ports.cluster.daisy import MIXED
         from .numeric import read_numbers
 
-        is_mixed = first.kinds[0] is MIXED
+        transposes, is_mixed = loading.pop("transpose", False), first.kinds[0] is MIXED
         data = read_numbers(file, categories="keep" if is_mixed else "ask", **loading)
+        if transposes:
+            if not isinstance(data, pd.DataFrame):
+                raise BadInput(f"{file} holds distances; leave out `transpose`.")
+            data = data.T
         if not isinstance(data, pd.DataFrame) and not any(
             isinstance(data, kind.type) for kind in first.kinds[1:]
         ):

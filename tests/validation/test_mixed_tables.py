@@ -77,3 +77,9 @@ def test_categories_are_read_as_r_reads_them():
     table = read_numbers(io.StringIO(content), categories="keep")
     assert table["job"].fillna("-").tolist() == ["cook", "cook", "-", "nurse", "-"]
     assert table["smokes"].tolist() == [True, pd.NA, False, True, True]
+
+
+def test_transpose(survey):
+    found = call_of("dist survey.csv --columns age,income --transpose").result
+    assert found.labels.tolist() == ["age", "income"]
+    assert_allclose(found.values, np.linalg.norm(survey["age"] - survey["income"]))

@@ -72,18 +72,18 @@ def daisy(
     >>> daisy(people).values.tolist()
     [0.125, 1.0, 0.875]
     """
-    metric, stand, table = full_name("metric", metric, _METRICS), flag("stand", stand), as_table(x)
+    name, stand, table = full_name("metric", metric, _METRICS), flag("stand", stand), as_table(x)
     stated = stated_types(table, type)
     typed = typed_table(table, stated)
     points, letters = typed.points, typed.letters
-    if metric != "gower" and set(letters) == {"I"}:
+    if name != "gower" and set(letters) == {"I"}:
         if weights is not None:
             warn('As in R, `weights` are not used here. They count under `metric="gower"`.')
-        values = row_distances(standardised(points, 1.0) if stand else points, metric, n_jobs)
-        return Dist(values, len(points), row_labels(table), metric)
-    if metric == "manhattan":
+        values = row_distances(standardised(points, 1.0) if stand else points, name, n_jobs)
+        return Dist(values, len(points), row_labels(table), name)
+    if name == "manhattan":
         warn("Some columns are not measurements, so as in R the metric is Gower's, not Manhattan.")
-    elif metric == "euclidean":
+    elif name == "euclidean":
         log.info("Some columns are not measurements, so the metric is Gower's.")
     switches = {"warnBin": warnBin, "warnAsym": warnAsym, "warnConst": warnConst}
     for switch, message in _doubts(typed, stated):

@@ -1,6 +1,6 @@
 """``maxSE`` of R's cluster package: the number of clusters that a curve favours."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -67,18 +67,18 @@ def gap_table(value: object) -> pd.DataFrame | None:
     return table if {"gap", "SE_sim"} <= set(table.columns) else None
 
 
-def _curve_and_errors(f: object, SE_f: object) -> tuple[Floats, Floats]:
+def _curve_and_errors(f: Any, SE_f: Any) -> tuple[Floats, Floats]:
     if (table := gap_table(f)) is not None:
         f, SE_f = table["gap"], table["SE_sim"] if SE_f is None else SE_f
     if SE_f is None:
         raise BadInput("Give the standard errors as `SE_f`, or the result of clusGap as `f`.")
-    if np.ndim(f) > 1 and np.shape(f)[1] > 1:  # type: ignore[arg-type]
+    if np.ndim(f) > 1 and np.shape(f)[1] > 1:
         raise BadInput("`f` must be one curve, or a table with the columns gap and SE_sim.")
-    curve = np.ravel(f)  # type: ignore[call-overload]
+    curve = np.ravel(f)
     # A gap is infinite where k clusters fit k distinct rows exactly.
     if curve.dtype.kind != "f" or not curve.size or np.isnan(curve).any():
         curve = numeric_matrix("f", curve).ravel()
-    errors = numeric_matrix("SE_f", np.ravel(SE_f)).ravel()  # type: ignore[call-overload]
+    errors = numeric_matrix("SE_f", np.ravel(SE_f)).ravel()
     if errors.size not in (1, curve.size) or errors.min() < 0:
         raise BadInput(f"`SE_f` must be {curve.size} standard errors, none of them negative.")
     return curve, np.resize(errors, curve.size)

@@ -156,11 +156,11 @@ def pam(
     """
     given = {name: value for name, value in locals().items() if name not in ("x", "unported")}
     refuse_unported("pam", unported)
-    metric, stand = full_name("metric", metric, PAM_METRICS), flag("stand", stand)
+    measure, stand = full_name("metric", metric, PAM_METRICS), flag("stand", stand)
     k, search, do_swap = whole("k", k), _search(variant, pamonce), flag("do_swap", do_swap)
     is_distances = holds_distances(x, diss, "diss")
     data = as_dist(x) if is_distances else numeric_matrix("x", x, allow_missing=True)
-    distances = square_distances(data, metric, stand, name="x")
+    distances = square_distances(data, measure, stand, name="x")
     if nstart is None and variant is not None and _VARIANTS[search] == "faster":
         nstart = 1
     is_random = isinstance(medoids, str) or (medoids is None and nstart is not None)
@@ -181,7 +181,7 @@ def pam(
         return dataclasses.replace(result, diss=data if keeps_diss else None)
     points = standardised(data) if stand else data
     if len(points) < 100 if keep_diss is None else flag("keep_diss", keep_diss):
-        kept = Dist(row_distances(points, metric), len(points), row_labels(x), metric)
+        kept = Dist(row_distances(points, measure), len(points), row_labels(x), measure)
         result = dataclasses.replace(result, diss=kept)
     keeps_data = keep_data is None or flag("keep_data", keep_data)
     return dataclasses.replace(result, data=named_like(x, points) if keeps_data else None)
