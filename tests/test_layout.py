@@ -71,13 +71,13 @@ def test_no_parts_import_each_other_in_a_circle():
     graph.prepare()  # Raises CycleError.
 
 
-@pytest.mark.parametrize("face", ["cli", "audit"])
+@pytest.mark.parametrize("face", ["cli", "audit", "reporting"])
 def test_the_faces_use_no_ported_function(face):
     for file in (PACKAGE / face).rglob("*.py"):
         nodes = list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
         used = {node.name for node in nodes if isinstance(node, ast.alias)}
         used |= {node.value for node in nodes if isinstance(node, ast.Constant)}
-        assert not used & analyses().keys(), file
+        assert not (used - {"scale"}) & analyses().keys(), file  # `report` has such an argument.
 
 
 def test_no_module_hides_a_public_name():

@@ -39,13 +39,16 @@ def test_each_analysis_agrees_with_its_saved_result(command, analysis, file):
 
 def test_a_difference_exits_with_1_and_is_written_down(command):
     status, out, err = command(
-        f"verify --junit a.xml {STUDY} --against stability_c.rds --json a.json"
+        f"verify --junit a.xml {STUDY} --against stability_icu.rds --json a.json"
     )
     assert (status, out[:7]) == (1, "DIFFERS")
-    assert "add --collation C" in err
+    assert "add --collation icu" in err
     assert ElementTree.parse("a.xml").find(".//failure") is not None
-    assert set(json.loads(Path("a.json").read_text())["files"]) == {"texts.csv", "stability_c.rds"}
-    assert command(f"verify --against stability_c.rds {STUDY} --collation C")[0] == 0
+    assert set(json.loads(Path("a.json").read_text())["files"]) == {
+        "texts.csv",
+        "stability_icu.rds",
+    }
+    assert command(f"verify --against stability_icu.rds {STUDY} --collation icu")[0] == 0
 
 
 def test_a_rounded_table_needs_its_decimals(command):

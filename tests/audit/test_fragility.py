@@ -53,11 +53,11 @@ def test_the_range_covers_what_each_change_really_gives(texts, hg):
         return hn.hg_stability(hg, 4, n_boot=6, **changes)["mean_jaccard"].item()
 
     found = hn.fragility(hn.hg_stability, hg, 4, n_boot=6, repeats=1)
-    in_c = hn.text_hypergraph(texts, "text", "doc", collation="C")
+    in_icu = hn.text_hypergraph(texts, "text", "doc", collation="icu")
     others = {
         "seed 2": mean(hg, seed=2),
         "sampler Rounding": mean(hg, sample_kind="Rounding"),
-        "collation C": mean(in_c),
+        "collation icu": mean(in_icu),
     }
     figure, shifts = found.figures.iloc[-1], found.reruns.set_index("rerun")["shift"]
     for rerun, value in others.items():

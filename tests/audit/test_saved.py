@@ -69,9 +69,9 @@ def test_temis(texts, saved, file, n_tables):
 @pytest.mark.parametrize(
     ("file", "settings"),
     [
-        ("stability_c.rds", {"collation": "C"}),
+        ("stability_icu.rds", {"collation": "icu"}),
         ("stability_rounding.rds", {"sample_kind": "Rounding"}),
-        ("stability_c_rounding.rds", {"collation": "C", "sample_kind": "Rounding"}),
+        ("stability_icu_rounding.rds", {"collation": "icu", "sample_kind": "Rounding"}),
     ],
 )
 def test_the_usual_suspects_are_named_and_their_remedy_works(hg, texts, saved, file, settings):
@@ -79,7 +79,7 @@ def test_the_usual_suspects_are_named_and_their_remedy_works(hg, texts, saved, f
     assert (check.agrees, check.reproduced_by) == (False, settings)
     assert all(f'`{name}="{value}"`' in check.causes[0] for name, value in settings.items())
 
-    hg = hn.text_hypergraph(texts, "text", "doc", collation=settings.get("collation", "icu"))
+    hg = hn.text_hypergraph(texts, "text", "doc", collation=settings.get("collation", "C"))
     study = STUDY | {"sample_kind": settings.get("sample_kind")}
     assert hn.verify(hn.hg_stability, hg, **study, against=saved / file)
     back = hn.verify(hn.hg_stability, hg, **study, against=saved / "stability.rds")
@@ -174,7 +174,7 @@ def test_a_column_without_a_place_must_be_named_as_ignored(hg, clusters):
     assert not check_clusters(hg, dated.assign(cluster="Cluster 1"))
 
 
-def test_a_header_in_capitals_is_compared(hg, scores):
+def test_a_header_in_icuapitals_is_compared(hg, scores):
     invented = scores.drop(columns="jaccard").assign(Jaccard=0.99)
     assert not hn.verify(hn.hg_stability, hg, **STUDY, against=invented)
 
@@ -236,9 +236,9 @@ def test_rounded_figures_are_recognised(hg, scores):
 
 
 def test_a_printed_table_from_an_old_r_is_diagnosed_and_the_remedy_works(hg, saved):
-    study = STUDY | {"against": hn.read_r(saved / "stability_c_rounding.rds").round(2)}
+    study = STUDY | {"against": hn.read_r(saved / "stability_icu_rounding.rds").round(2)}
     remedy = hn.verify(hn.hg_stability, hg, **study).reproduced_by
-    assert remedy == {"collation": "C", "sample_kind": "Rounding", "decimals": 2}
+    assert remedy == {"collation": "icu", "sample_kind": "Rounding", "decimals": 2}
     assert hn.verify(hn.hg_stability, hg, **study, **remedy)
 
 
@@ -283,20 +283,20 @@ def test_a_generator_is_left_where_it_stood(arrests, saved):
 
 
 def test_json_and_junit_carry_the_record(hg, saved, tmp_path):
-    file = saved / "stability_c.rds"
+    file = saved / "stability_icu.rds"
     check = hn.verify(hn.hg_stability, hg, **STUDY, against=file)
     check.to_json(tmp_path / "a.json")
     record = json.loads((tmp_path / "a.json").read_text(), parse_constant=pytest.fail)
-    assert (record["agrees"], record["reproduced_by"]) == (False, {"collation": "C"})
+    assert (record["agrees"], record["reproduced_by"]) == (False, {"collation": "icu"})
     assert record["files"] == {str(file): hashlib.sha256(file.read_bytes()).hexdigest()}
     assert record["versions"]["NumPy"] == np.__version__
     building, study, _ = (call["settings"] for call in record["calls"])
-    assert (building["collation"], building["max_words"]) == ("icu", "Inf")
+    assert (building["collation"], building["max_words"]) == ("C", "Inf")
     assert (study["k"], study["nstart"], study["sample_kind"]) == ([2, 3, 4], 25, "Rejection")
 
     suite = ElementTree.fromstring(check.to_junit())[0]
     assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
-    assert "LC_COLLATE=C" in suite.find("testcase/failure").get("message")
+    assert "ICU's collation" in suite.find("testcase/failure").get("message")
     assert suite.find("properties/*[@name='input_sha256']").get("value") == record["input_sha256"]
     with pytest.raises(hn.BadInput, match="is an input"):
         check.to_json(file)
@@ -329,7 +329,7 @@ def test_users_text_stays_text_in_every_output(hg, clusters):
         (lambda hg: hn.verify(hn.hg_stability, hg, 3, what="z"), "`what` must be"),
         (lambda hg: hn.verify(hn.inertia_table, object()), "numeric table"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, decimals=2), "add `against`"),
-        (lambda hg: hn.verify(hn.inertia_table, [1, 2], collation="C"), "does not apply"),
+        (lambda hg: hn.verify(hn.inertia_table, [1, 2], collation="icu"), "does not apply"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, timeout=0), "`timeout`"),
         (lambda hg: hn.verify(hn.hg_cluster, hg, k=3, against="gone.rds"), "gone.rds"),
         (

@@ -79,14 +79,22 @@ def test_embeddings_are_matched_by_id(command):
     assert_same(outcome.table, hn.hg_cluster(hg, 3, seed=1))
 
 
-def test_demo_shows_a_stable_and_an_unstable_k(command):
+def test_demo_finds_the_four_themes(command):
     outcome = command("demo --save-corpus demo.csv")
-    assert "k = 4 holds up best, with 4 of 4 clusters stable" in outcome.out
+    assert "The evidence supports 4 clusters." in outcome.out
     assert "warning" not in outcome.err
     assert_same(hn.read_table("demo.csv"), hn.demo_corpus())
-    weakest = hn.hg_stability(demo_hypergraph(), k=[4, 8])["min_jaccard"]
-    assert weakest[0] > 0.9
-    assert weakest[1] < 0.5
+
+
+def test_stability_alone_is_never_called_real(command):
+    cloud = np.random.default_rng(0).normal(size=(200, 2)) * [5, 1]
+    pd.DataFrame(cloud, columns=["a", "b"]).to_csv("cloud.csv", index=False)
+    line = "clusterboot cloud.csv --clustermethod kmeans --k 2 --B 10 --seed 1"
+    assert "No cluster is shown to be stable and beyond chance" in command(line).err
+    saved = command(f"{line} --format csv")
+    assert (saved.table["jaccard"] > 0.8).all()
+    assert "Stable is not the same as real" in saved.err
+    assert "4 of 4 in k = 4" in command(f"stability texts.csv {TEXTS} --k 4 --n-boot 10").err
 
 
 @pytest.mark.parametrize(
