@@ -140,7 +140,13 @@ def test_clara(r, rng, seed):
 def test_clara_skips_samples_whose_rows_share_no_column(r, rng):
     x = rng.normal(size=(150, 3))
     x[:3, 0] = x[3:6, 1:] = np.nan
-    compare(r, "clara", x, ["sample", "i_med", "clustering", "objective"], k=3, samples=30)
+    got = compare(r, "clara", x, ["sample", "i_med", "objective"], k=3, samples=30)
+    want = r.run("cluster::clara(x, 3, samples = 30)$clustering", x=x)
+    # R puts a row in cluster 1 if it has no distance to that medoid, whichever other is near.
+    has_distance = ~np.isnan(x - got.medoids[0]).all(axis=1)
+    assert_array_equal(got.clustering[has_distance], want[has_distance])
+    assert (want[~has_distance] == 1).all()
+    assert (got.clustering[~has_distance] > 1).all()
 
 
 @given(GENERATORS)
@@ -195,6 +201,8 @@ def test_gap_statistic(r, rng, seed, kind):
         {"FUNcluster": "clara", "rngR": True, "sampsize": 12},
     )
     options |= {"d_power": pick(rng, 1, 2, 1.5), "spaceH0": pick(rng, "scaledPCA", "original")}
+    if "sampsize" in options:  # Its pairs tie as medoids, and rotated tables end in BLAS's bits.
+        options["spaceH0"] = "original"
     compare(r, "clusGap", x, ["Tab", "n", "B"], seed, kind, K_max=3, B=4, **options)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from ..errors import BadInput
+from ..errors import BadInput, warn
 from ..runtime.checks import listing
 from .measurements import holds_words
 from .names import is_id_name
@@ -44,12 +44,27 @@ def require_choice(table: pd.DataFrame, words: Sequence[Any], measured: Sequence
 
 def as_categories(table: pd.DataFrame) -> dict[Any, ExtensionArray]:
     """The columns that hold categories or truth values, and not numbers."""
-    return {
-        name: _tidied(column).array
+    found = {
+        name: _tidied(column)
         for name, column in table.items()
         if column.dtype.kind not in "iuf"
         and (column.dtype.kind != "O" or column.dtype == "category" or holds_words(column))
     }
+    for column in found.values():
+        _warn_of_lookalikes(column)
+    return {name: column.array for name, column in found.items()}
+
+
+def _warn_of_lookalikes(column: pd.Series) -> None:
+    values = pd.Series(column.dropna().unique()).map(str).astype(object)
+    alike = values[
+        values.str.normalize("NFKC").str.casefold().str.rstrip(".").duplicated(keep=False)
+    ]
+    if len(alike):
+        warn(
+            f"Column {column.name!r} has {listing(alike)}, which count as different categories. "
+            "If they are one, spell them alike."
+        )
 
 
 def _tidied(column: pd.Series) -> pd.Series:
@@ -58,7 +73,7 @@ def _tidied(column: pd.Series) -> pd.Series:
         return column
     if pd.api.types.infer_dtype(column) in ("boolean", "date", "time", "datetime"):
         return column
-    text = column.astype(object).where(column.notna(), "").map(str).str.strip()
+    text = column.astype(object).where(column.notna(), "").map(str).str.strip().str.normalize("NFC")
     text = text.mask(text.isin(["", "NA"]))
     if text.dropna().str.upper().isin(["TRUE", "FALSE"]).all():
         return text.str.upper().map({"TRUE": True, "FALSE": False}).astype("boolean")

@@ -83,3 +83,9 @@ def test_transpose(survey):
     found = call_of("dist survey.csv --columns age,income --transpose").result
     assert found.labels.tolist() == ["age", "income"]
     assert_allclose(found.values, np.linalg.norm(survey["age"] - survey["income"]))
+
+
+def test_two_spellings_of_a_category_are_named():
+    content = "job,n\ncaf\u00e9,1.5\ncafe\u0301,2\nCook,7\ncook,3\ncook,3\n"
+    with pytest.warns(hn.HypernetsWarning, match="has 'Cook', 'cook', which"):
+        assert read_numbers(io.StringIO(content), categories="keep")["job"].nunique() == 3

@@ -74,8 +74,14 @@ def fit_clara(
             "In every sample, some two rows have no column in common, or their distance "
             "overflows. Fill in missing cells, or drop the rows that have most."
         )
+    # A medoid leads its own cluster, even beside its twin. Among missing cells R first goes by
+    # distance alone, and we follow it unless that loses a cluster.
+    if table.is_plain or not np.isnan(points).any() or len(np.unique(best.first_labels)) < k:
+        best.first_labels[best.medoids] = np.arange(k)
     medoids = best.medoids[renumber(best.first_labels, k)]
-    return best._replace(labels=_assign(table, medoids, True, n_jobs)[0], medoids=medoids)
+    labels = _assign(table, medoids, True, n_jobs)[0]
+    labels[medoids] = np.arange(k)
+    return best._replace(labels=labels, medoids=medoids)
 
 
 def _sample_size(n: int, k: int, asked: int | None) -> int:
@@ -160,7 +166,6 @@ def _assign(
         step = math.ceil(n / worker_count(n_jobs))
         parts = [slice(first, first + step) for first in range(0, n, step)]
         thread_map(lambda part: assign(owners[part], nearest[part], part.start), parts, n_jobs)
-    owners[medoids], nearest[medoids] = np.arange(len(medoids)), 0.0  # Even beside its twin.
     return owners, nearest
 
 

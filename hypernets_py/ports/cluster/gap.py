@@ -157,6 +157,12 @@ def _outcome(call: Call) -> Outcome:
     return choice_outcome(gap.n, "gap", gap.Tab["gap"], maxSE(gap), "firstSEmax")
 
 
+def _cautions(call: Call) -> list[str]:
+    if call.settings["FUNcluster"] is not clara or "original".startswith(call.settings["spaceH0"]):
+        return []
+    return ["Where two rows tie as clara's medoid, the last bits of a reference table decide."]
+
+
 def _with_function(call: Call) -> Call:
     name = choice("FUNcluster", call.arguments["FUNcluster"], _BY_NAME)
     return call.changed(FUNcluster=_BY_NAME[name])
@@ -169,6 +175,7 @@ declare(
         r=RCall(arguments=lambda call: {"verbose": None}),
         columns=Columns(incidental="spaceH0|n|B"),
         outcome=_outcome,
+        cautions=_cautions,
         pictures=lambda call: [Picture("The gap for each k.", "plot_gap", (call.result,))],
         command=Command(
             about=f"--FUNcluster is one of {', '.join(_BY_NAME)}.",
