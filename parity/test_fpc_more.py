@@ -1,6 +1,7 @@
 """fpc's validation, further methods and rules, and the slips that it accepts, against live R."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 
@@ -153,6 +154,15 @@ def test_dbscan(r, rng):
     compare(r, "dbscan", x, ["cluster", "isseed", "eps", "MinPts"], method == "dist", **options)
 
 
+@given(GENERATORS, SEEDS)
+def test_dbscan_predicts(r, rng, seed):
+    x, new = rng.integers(12, size=(50, 2)) * 1.0, rng.integers(24, size=(20, 2)) / 2
+    code = "set.seed(seed); c(predict(fpc::dbscan(x, 1.5, 3), x, new), runif(1))"
+    generator = hn.RRandom(seed)
+    got = [*hn.dbscan(x, 1.5, 3).predict(x, new, seed=generator), *generator.runif(1)]
+    assert_same(got, r.run(code, x=x, new=new, seed=seed))
+
+
 @given(GENERATORS, SEEDS, SAMPLE_KINDS)
 def test_knn_lda_and_qda(r, rng, seed, kind):
     rule = pick(rng, "knn", "knn", "lda", "qda")
@@ -179,6 +189,7 @@ def test_knn_on_distances(r, rng, seed):
 
 SLIPS = [
     ("hclustCBI", AVERAGE, "disthclustCBI"),
+    ("disthclustCBI", AVERAGE | {"k": 2.5}, "level"),
     ("dbscan", {"eps": 3, "MinPts": 3}, 'method="dist"'),
     ("pamk", {"krange": [2, 3], "usepam": False}, "usepam=True"),
     ("clusterboot", AVERAGE | {"clustermethod": hn.hclustCBI}, "disthclustCBI"),
@@ -218,6 +229,16 @@ def test_a_slip_gives_the_figures_of_r_and_one_warning(r, name, options, meant):
         function(d, **options)
     assert len(caught) == 1
     hn.assert_matches_r(function, d, **options)
+
+
+def test_categories_are_numbered_as_pam_does(r):
+    rng = np.random.default_rng(0)
+    x = pd.DataFrame({"text": rng.choice([*"aBcDefGh"], 20), "size": rng.normal(size=20)})
+    x["level"] = pd.Categorical(rng.choice([*"uvw"], 20), [*"wxuv"])
+    options = {"clustermethod": hn.claraCBI, "k": 3, "B": 6, "datatomatrix": False, "seed": 1}
+    with pytest.warns(hn.HypernetsWarning, match="'text', 'level'.*daisy"):
+        hn.clusterboot(x, **options)
+    hn.assert_matches_r(hn.clusterboot, x, **options)
 
 
 def test_diss_is_short_for_dissolution(r):

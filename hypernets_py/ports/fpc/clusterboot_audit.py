@@ -60,6 +60,8 @@ def arguments_in_r(call: Call) -> dict[str, Any]:
     given = {"showplots": None, **QUIET.arguments(call)}
     if "diss" in call.arguments:
         given["dissolution"] = call.arguments.get("dissolution")
+    if not call.settings["datatomatrix"] and isinstance(call.data, pd.DataFrame):
+        given["datatomatrix"] = False  # Or R would make texts of a table with categories.
     return given
 
 

@@ -6,16 +6,18 @@ from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, RCall, declare
 from ...analysis.outcome import Outcome, partition_outcome
 from ...analysis.results import Result
 from ...errors import BadInput
-from ...runtime.checks import Bools, Floats, Ints, flag, number, whole
+from ...runtime.checks import Bools, Floats, Ints, flag, number, numeric_matrix, whole
 from ..base.arguments import draw_nothing, full_name, refuse_unported
 from ..base.dist import DISTANCES, Dist, holds_distances
 from ..base.kinds import POINTS
+from ..base.random import Seed, as_generator
 from .core_points import dbscan_distances, dbscan_points
 from .declarations import METHOD_COLUMNS, method_outcome
 from .method import (
@@ -29,8 +31,11 @@ from .method import (
     interface_of,
 )
 from .slips import as_table, one_warning
+from .votes import nearest_centroids
 
 Search = Literal["hybrid", "raw", "dist"]
+
+_PAIRS_PER_BLOCK = 4_000_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -51,6 +56,37 @@ class DbscanResult(Result):
     eps: float
     MinPts: int
     isseed: Bools | None
+
+    def predict(
+        self, data: ArrayLike | None = None, newdata: ArrayLike | None = None, *, seed: Seed = None
+    ) -> Ints:
+        """Give each new row the cluster of its nearest core point within `eps`, or else 0.
+
+        Parameters
+        ----------
+        data, newdata : DataFrame or array-like
+            The table that was clustered, and the new rows, both scaled if the fit was. Without
+            `newdata`, the result is `cluster`.
+        seed : int, RRandom or None
+            As in R, a random draw chooses between core points that are equally near.
+        """
+        if newdata is None:
+            return self.cluster
+        if self.isseed is None:
+            raise BadInput("Predicting needs the core points; fit again with `seeds=True`.")
+        points, new = numeric_matrix("data", data), numeric_matrix("newdata", newdata)
+        if points.shape != (len(self.cluster), new.shape[1]):
+            raise BadInput(
+                f"`data` must be the {len(self.cluster):,} rows that were clustered, with the "
+                f"{new.shape[1]} columns of `newdata`."
+            )
+        if not self.isseed.any():
+            return np.zeros(len(new), np.int64)
+        cores, generator = points[self.isseed], as_generator(seed)
+        blocks = np.array_split(new, 1 + len(new) * len(cores) // _PAIRS_PER_BLOCK)
+        nearest = np.concatenate([nearest_centroids(b, cores).settle(generator) for b in blocks])
+        is_near = np.linalg.norm(new - cores[nearest], axis=1) <= self.eps
+        return np.where(is_near, self.cluster[self.isseed][nearest], 0)
 
     def __repr__(self) -> str:
         title = f"dbscan Pts={len(self.cluster)} MinPts={self.MinPts} eps={self.eps:.7g}"

@@ -1,6 +1,7 @@
 """Cuts of a tree, on data and on distances: ``hclustCBI`` and ``disthclustCBI``."""
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, get_args
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, declare
-from ...errors import BadInput, withheld
+from ...errors import BadInput, warn, withheld
 from ...runtime.checks import Floats, Ints, choice, number, whole
 from ..base.agglomerate import NotFinite, agglomerate
 from ..base.arguments import refuse_unported
@@ -23,7 +24,6 @@ from .method import (
     CBIResult,
     Data,
     Fit,
-    Method,
     Prepared,
     Scaling,
     checked_distances,
@@ -32,6 +32,7 @@ from .method import (
     row_count,
 )
 from .slips import coordinates, warn_of_coordinates
+from .tied_trees import WatchesTies, tried_elsewhere
 
 Cut = Literal["number", "level", "height"]
 Linkage = Literal[
@@ -39,10 +40,8 @@ Linkage = Literal[
 ]
 
 
-class TreeMethod(Method):
+class TreeMethod(WatchesTies):
     """What the methods that grow a tree share. Those for tables have a `scaling`."""
-
-    scaling = Scaling(False)
 
     def __init__(self, method: Linkage | None) -> None:
         if method is None:
@@ -93,13 +92,19 @@ class DistanceCutMethod(TreeMethod):
 
     def __init__(self, k: float, cut: Cut, method: Linkage | None, noisecut: float) -> None:
         self.at_height = choice("cut", cut, get_args(Cut)) != "number"
-        self.k = number("k", k) if self.at_height else whole("k", k)
+        self.k = number("k", k)
+        if not self.at_height and self.k != whole("k", math.floor(self.k)):
+            warn(
+                f"As in R, `k={k}` cuts the tree into {math.floor(k)}. For a height, you probably "
+                'meant `cut="level"`.'
+            )
         super().__init__(method)
         self.noisecut = number("noisecut", noisecut, 0)
 
-    def fit(self, data: Prepared, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
+    @tried_elsewhere
+    def fit(self, data: Prepared, rows: Ints, drawn: object, n_jobs: int | None = 1) -> Fit:
         n = len(rows)
-        if n < 2 or (n < self.k and not self.at_height):
+        if n < 2 or (n < int(self.k) and not self.at_height):
             raise BadInput(f"{n} rows are too few for this cut of a tree; lower `k`.")
         merge, height = self.grow(data, rows, n_jobs)
         k = clusters_at(height, self.k) if self.at_height else int(self.k)
@@ -208,9 +213,9 @@ def disthclustCBI(
 
 def _tied_merges(call: Call) -> Iterator[str]:
     options = {name: value for name, value in call.arguments.items() if name != "diss"}
-    method = find_method(call.function, call.data, options)
-    assert isinstance(method, TreeMethod)
     with withheld():  # The call itself has given any warning.
+        method = find_method(call.function, call.data, options)
+        assert isinstance(method, TreeMethod)
         prepared = method.prepare(call.data, method.needs_distances or isinstance(call.data, Dist))
     distances = method.distances(prepared, np.arange(row_count(prepared)), None)
     return tied_merges(distances, method.linkage)

@@ -10,6 +10,7 @@ from ..base.dist import Dist
 from .hclust import Linkage, TreeMethod, declare_tree_methods
 from .method import CBIResult, Data, Fit, Prepared, Scaling, interface_of
 from .overlaps import branches_of
+from .tied_trees import tried_elsewhere
 
 
 class DistanceBranchesMethod(TreeMethod):
@@ -22,7 +23,8 @@ class DistanceBranchesMethod(TreeMethod):
         super().__init__(method)
         self.minlevel = whole("minlevel", minlevel)
 
-    def fit(self, data: Prepared, rows: Ints, drawn: None, n_jobs: int | None = 1) -> Fit:
+    @tried_elsewhere
+    def fit(self, data: Prepared, rows: Ints, drawn: object, n_jobs: int | None = 1) -> Fit:
         n = len(rows)
         if n <= self.minlevel:
             raise BadInput(f"`minlevel` must be below the {n} rows of the tree; lower it.")

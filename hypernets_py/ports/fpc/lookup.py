@@ -60,6 +60,7 @@ def find_method(
     if missing := [option for option, value in options.items() if value is inspect.Parameter.empty]:
         raise BadInput(f"{name} needs `{'` and `'.join(missing)}`; pass it with `clustermethod`.")
     method = BUILT_IN[clustermethod](**options)
+    method.datatomatrix = datatomatrix
     if centroidname not in (None, method.centroid_field):
         raise BadInput(
             f"{name} has no centroids called {centroidname!r}; leave `centroidname` out."

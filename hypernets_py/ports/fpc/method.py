@@ -122,6 +122,7 @@ class Method(ABC):
     name: str
     takes_repeats = True
     needs_distances = False
+    datatomatrix = True  # False if the table is to reach the method as it is.
     has_medoids = False  # Whether a fit's model is the positions of its medoids among the rows.
     one_by_one = False  # Whether fits must be made in order, in the caller's thread.
     quick_rows = 200  # With fewer rows, a fit is too short for threads to pay.

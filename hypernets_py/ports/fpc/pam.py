@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import pandas as pd
+
 from ...analysis.declaration import Analysis, declare
 from ...errors import BadInput
-from ...runtime.checks import Floats, Ints, whole
+from ...runtime.checks import Floats, Ints, as_pandas, whole
 from ..base.arguments import refuse_unported
 from ..base.dist import DISTANCES, Dist, holds_distances
 from ..base.kinds import POINTS, USUAL_METRICS
@@ -12,6 +14,7 @@ from ..base.random import RRandom, Seed, as_generator
 from .declarations import METHOD_COLUMNS, method_outcome
 from .medoid_search import MedoidSearch, Metric
 from .method import CBIResult, Data, Fit, Method, Prepared, checked_distances, interface_of
+from .slips import as_codes, renumbered
 
 
 class PamMethod(Method):
@@ -23,10 +26,13 @@ class PamMethod(Method):
 
     def __init__(self, k: int, **search: Any) -> None:
         self.k, self.search = whole("k", k), MedoidSearch(**search)
+        self.text_columns: list[int] = []
 
     def prepare(self, data: Data, distances: bool) -> Prepared:
         if distances and not self.search.usepam:
             raise BadInput("clara needs a table; for distances, leave `usepam` True.")
+        if not self.datatomatrix and isinstance(table := as_pandas(data), pd.DataFrame):
+            data, self.text_columns = as_codes(table, "claraCBI")
         return checked_distances(data) if distances else self.search.points(data)
 
     def draw(self, data: Prepared, rows: Ints, generator: RRandom) -> Fit | None:
@@ -38,7 +44,9 @@ class PamMethod(Method):
     def _fit(
         self, data: Prepared, rows: Ints, generator: RRandom | None, n_jobs: int | None
     ) -> Fit:
-        sample = data.take(rows) if isinstance(data, Dist) else data.take(rows, axis=0)
+        sample = (
+            data.take(rows) if isinstance(data, Dist) else renumbered(data[rows], self.text_columns)
+        )
         fit = self.search.fit(self.search.space(sample, n_jobs), self.k, generator, n_jobs)
         return Fit(fit.labels, self.k, self.k, fit.medoids)
 

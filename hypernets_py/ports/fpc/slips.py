@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...errors import BadInput, warn, withheld
-from ...runtime.checks import Floats, Ints, flag, numeric_matrix
+from ...runtime.checks import Floats, Ints, flag, listing, numeric_matrix
 from ..base.dist import Dist, as_dist
+from ..base.labels import coded
 from ..base.metrics import to_square
 from ..base.random import RRandom
 from .method import LOOKS_LIKE_DISTANCES, Fit, Method, checked_distances
@@ -50,6 +52,38 @@ def as_table(distances: Dist, function: str, instead: str) -> Floats:
     """The square matrix of `distances`, which `function` is about to read as coordinates."""
     warn_of_coordinates(function, instead)
     return to_square(checked_distances(distances).values, distances.Size)
+
+
+def as_codes(table: pd.DataFrame, function: str) -> tuple[pd.DataFrame, list[int]]:
+    """R's ``data.matrix`` of a table with categories, and the places of its columns of text.
+
+    R numbers the texts anew in each sample, and a factor's levels once.
+    """
+    numbers, texts, names = table.copy(), [], []
+    for place, (name, column) in enumerate(table.items()):
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            codes = column.cat.codes.to_numpy()
+        elif pd.api.types.infer_dtype(column) == "string":
+            codes = coded(column, "icu", natural=False)[0]
+            texts.append(place)
+        else:
+            continue
+        numbers.isetitem(place, np.where(codes < 0, np.nan, codes + 1))
+        names.append(name)
+    if names:
+        warn(
+            f"As in R, {function} numbers the categories of {listing(names)} and reads those as "
+            "measurements. You probably meant Gower's distances, `daisy(data)`."
+        )
+    return numbers, texts
+
+
+def renumbered(sample: Floats, columns: list[int]) -> Floats:
+    """`sample`, with the codes that it has in `columns` numbered from 1 in place."""
+    for column in columns:
+        codes = pd.factorize(sample[:, column], sort=True)[0]
+        sample[:, column] = np.where(codes < 0, np.nan, codes + 1)
+    return sample
 
 
 class RowsAsDistances(Method):
