@@ -26,6 +26,7 @@ def __getattr__(name: str) -> object:
 SHORT_COMMANDS = {
     "stability": ("hg_stability", "Score each number of clusters by how it survives subsampling."),
     "cluster": ("hg_cluster", "Put each document, or each member, in one of k clusters."),
+    "topics": ("hg_topics", "Fit a topic model, and list its topics."),
     "clusterboot": ("clusterboot", "Score each cluster of a table by how it survives resampling."),
     "inertia": ("inertia_table", "Show how much inertia each cut of a tree explains."),
     "tree": ("create_clusters", "Cluster documents hierarchically and describe each cluster."),

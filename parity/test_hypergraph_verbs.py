@@ -158,9 +158,15 @@ def test_clean_text(reference, texts, arguments):
     assert hn.clean_text(texts, **arguments, tokens="r") == list(theirs)
 
 
-@pytest.mark.parametrize(("n_rows", "reaches_lloyd"), [(200, False), (3000, True)])
-def test_starts_that_stop_early_are_finished(reference, monkeypatch, n_rows, reaches_lloyd):
-    # No recorded start gets as far as Lloyd's algorithm. With one iteration a run, these do.
+@pytest.mark.parametrize(
+    ("x", "k", "reaches_lloyd"),
+    [
+        (np.linspace(0, 1, 8_000)[:, None] ** 8, 40, False),
+        # Centres creep along a crowded line, so twenty more runs do not finish.
+        (np.linspace(0, 1, 16_000)[:, None] ** 8, 50, True),
+    ],
+)
+def test_starts_that_stop_early_are_finished(reference, monkeypatch, x, k, reaches_lloyd):
     algorithms, best_fit = [], finished.best_fit
 
     def noting(x, starts, iter_max, algorithm="Hartigan-Wong", n_jobs=1):
@@ -168,17 +174,16 @@ def test_starts_that_stop_early_are_finished(reference, monkeypatch, n_rows, rea
         return best_fit(x, starts, iter_max, algorithm, n_jobs)
 
     monkeypatch.setattr(finished, "best_fit", noting)
-    x = np.random.default_rng(1).random((n_rows, 12))
-    ours = finished.finished_fit(x, x[hn.RRandom(1).draw_many(n_rows, 25, 4)], iter_max=1)
-    code = "set.seed(1); finished_kmeans(x, 25, nstart = 4, iter_max = 1)[c('cluster', 'withinss')]"
-    theirs = reference("hypergraphs").run(code, x=x)
+    starts = x[hn.RRandom(1).draw_many(len(x), k, 1 if reaches_lloyd else 3)]
+    ours = finished.finished_fit(x, starts, iter_max=100)
+    code = "set.seed(1); finished_kmeans(x, k, nstart)[c('cluster', 'withinss')]"
+    theirs = reference("hypergraphs").run(code, x=x, k=k, nstart=len(starts))
     assert_same({"cluster": ours.labels + 1, "withinss": ours.withinss}, theirs)
-    assert len(algorithms) > 5
+    assert len(algorithms) > 2
     assert ("Lloyd" in algorithms) == reaches_lloyd
     with warnings.catch_warnings(action="error"):
         warn_if_unfinished(ours.faults)
     if reaches_lloyd:
-        monkeypatch.setattr(finished, "LLOYD_ITERATIONS", 1)
-        cut_short = finished.finished_fit(x, x[hn.RRandom(1).draw_many(n_rows, 25, 4)], iter_max=1)
+        monkeypatch.setattr(finished, "LLOYD_ITERATIONS", 2)
         with pytest.warns(NotConverged, match="Lloyd"):
-            warn_if_unfinished(cut_short.faults)
+            warn_if_unfinished(finished.finished_fit(x, starts, iter_max=100).faults)

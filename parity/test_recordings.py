@@ -24,8 +24,6 @@ def pytest_generate_tests(metafunc):
 
 
 def test_recording(case):
-    if not hasattr(hn, case.function.replace(".", "_")):
-        pytest.xfail("Not ported yet.")
     if case.refusal:
         with pytest.raises(hn.HypernetsError) as refused, warnings.catch_warnings(action="ignore"):
             replay(case)
@@ -38,7 +36,7 @@ def test_recording(case):
     if isinstance(case.expected, dict):
         if isinstance(result, pd.DataFrame) and case.function.startswith("hg_"):
             # Where eigenvalues tie, R's clusters are arbitrary and were not recorded.
-            arbitrary = ["cluster"] if hn.TiedSpectrum.r_class in case.warnings else []
+            arbitrary = ["cluster"] if "hypergraphs_tied_spectrum" in case.warnings else []
             assert list(result.columns) == [*case.expected, *arbitrary]
         result = {name: part_of(result, name, case, generator) for name in case.expected}
     assert_same(result, case.expected, iterative=getattr(hypergraph, "sparse", False))

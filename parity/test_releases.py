@@ -36,13 +36,21 @@ def install(r, folder, name):
 @pytest.mark.parametrize(
     ("name", "own", "other"), [("hypernets", "icu", "C"), ("hypergraphs", "C", "icu")]
 )
-def test_the_installed_release_sets_the_order(r, tmp_path, monkeypatch, name, own, other):
+def test_the_installed_release_is_the_one_compared(r, tmp_path, monkeypatch, name, own, other):
     monkeypatch.setenv("R_LIBS", str(install(r, tmp_path, name)))
     table = hn.read_table(RECORDINGS / "inputs" / "hg_groups_small.csv").dropna()
     hg = hn.group_hypergraph(table, "person", "meeting", collation=other)
-    check = hn.assert_matches_r(hn.hg_get, hg, "nodes")
+    check = hn.verify(hn.hg_cluster, hg, 2, seed=1)
     assert check.witness.startswith(f"{name} 0.0.1")
-    assert f'`collation="{own}"`' in check.notes[0]
+    assert (check.agrees, check.first_failure.name) == (False, "node order")
+    assert check.reproduced_by == {"collation": own}
+    assert f"Your R has {name}," in check.causes[0]
+
+    alike = table.assign(person=table["person"].str.replace("É", "e").str.lower())
+    alike = hn.group_hypergraph(
+        alike[alike["meeting"] != "M3"], "person", "meeting", collation=other
+    )
+    assert hn.assert_matches_r(hn.hg_get, alike, "nodes").witness == check.witness
 
     script = hn.r_script(hn.hg_get, hg, "nodes", collation=own, out=tmp_path / "check.R")[0]
     assert f'attach_port("{name}",' in script.read_text()

@@ -17,8 +17,6 @@ def pytest_generate_tests(metafunc):
 
 
 def test_recording(witness, case):
-    if not witness.run("exists(name)", name=case.function).item():
-        pytest.xfail("Not ported yet.")
     if "corrected" in case.record and "package:hypergraphs" in witness.run("search()"):
         pytest.skip("The recording holds the right answer, which the real package may not give.")
     if case.refusal:

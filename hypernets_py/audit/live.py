@@ -7,9 +7,10 @@ import pandas as pd
 
 from ..analysis.calls import Call
 from ..analysis.declaration import analysis_of, result_stage
+from ..analysis.settings import setting_of
 from ..analysis.tables import WHOLE, Stage, matches
 from ..r.code import nearest_in_r
-from ..r.releases import as_installed
+from ..r.releases import as_installed, order_cause
 from ..r.rscript import RTimeout
 from ..r.stages import compute_in_r
 from ..runtime.checks import listing
@@ -22,22 +23,23 @@ from .verify_result import FAILED_IN_R, NOT_REACHED, StageCheck, Verification, j
 
 def check_live(given: Call, timeout: float, tolerance: Tolerance) -> Verification:
     """Have R repeat a call from the user's table on. It has `timeout` seconds in all."""
-    given, on_release = as_installed(given)
     call, notes = nearest_in_r(given)
-    notes[:0] = on_release
-    analysis = analysis_of(call)
-    stages = list(analysis.stages(call)) if analysis.stages else [result_stage(call)]
-    computed = compute_in_r(call, stages, timeout)
-    checks = []
-    for stage, theirs in zip(stages, computed.stages, strict=False):
-        notes += [stage.note] if stage.note else []
-        if stage.r is not None:
-            checks.append(_check_tables(stage, theirs, tolerance))
-            continue
-        check, unplaced = check_result(stage, theirs[WHOLE], tolerance)
-        checks.append(check)
-        notes += [f"R's result also has {listing(unplaced, 10)}."] if unplaced else []
+    analysis, stages = analysis_of(call), _stages(call)
+    # R sorts as its own release does, but it is always the user's result that is checked.
+    if (in_r := as_installed(given)) is given:
+        in_r, stages_in_r = call, stages
+    else:
+        in_r = nearest_in_r(in_r)[0]
+        stages_in_r = _stages(in_r)
+    computed = compute_in_r(in_r, stages_in_r, timeout)
+    checks, more_notes = _checked(stages, computed.stages, tolerance)
+    notes += more_notes
     causes = [stages[place].cause for place, check in enumerate(checks) if not check.passes][:1]
+    settings = None
+    if causes and in_r is not call and len(checks) == len(stages):
+        if all(check.passes for check in _checked(stages_in_r, computed.stages, tolerance)[0]):
+            causes, settings = [], {"collation": setting_of(in_r, "collation")}
+        causes.insert(0, order_cause(in_r))
     if len(checks) < len(stages):
         name = stages[len(checks)].name
         if computed.error:
@@ -50,7 +52,28 @@ def check_live(given: Call, timeout: float, tolerance: Tolerance) -> Verificatio
     checks += [StageCheck(stage.name, NOT_REACHED) for stage in stages[len(checks) :]]
     record = provenance(given)
     record["versions"] |= computed.versions
-    return Verification(analysis.name, computed.witness, checks, causes, None, notes, record)
+    return Verification(analysis.name, computed.witness, checks, causes, settings, notes, record)
+
+
+def _stages(call: Call) -> list[Stage]:
+    analysis = analysis_of(call)
+    return list(analysis.stages(call)) if analysis.stages else [result_stage(call)]
+
+
+def _checked(
+    stages: Sequence[Stage], computed: Sequence[dict[str, Any]], tolerance: Tolerance
+) -> tuple[list[StageCheck], list[str]]:
+    """The check of each stage that R finished, and notes on them."""
+    checks, notes = [], []
+    for stage, theirs in zip(stages, computed, strict=False):
+        notes += [stage.note] if stage.note else []
+        if stage.r is not None:
+            checks.append(_check_tables(stage, theirs, tolerance))
+            continue
+        check, unplaced = check_result(stage, theirs[WHOLE], tolerance)
+        checks.append(check)
+        notes += [f"R's result also has {listing(unplaced, 10)}."] if unplaced else []
+    return checks, notes
 
 
 def check_result(

@@ -5,31 +5,41 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..analysis.calls import Call
-from ..errors import HypernetsError
-from ..ports.base.collation import sorted_names
+from ..analysis.settings import SETTINGS, setting_of, under
+from ..errors import HypernetsError, withheld
 from ..ports.hypergraphs.releases import CURRENT, EARLIER, needs_current, release_of
 from ..ports.hypergraphs.structure import Hypergraph
 from ..r.releases import has_releases
+from .compare import Tolerance
+from .saved import Saved, compare_saved
 
 
-def release_notes(call: Call, settings: Mapping[str, Any] | None = None) -> list[str]:
-    """What the order says of a saved result that `call` reproduces, under any other `settings`."""
-    if not has_releases(call) or needs_current(call):
+def release_notes(
+    call: Call, saved: Saved, tolerance: Tolerance, settings: Mapping[str, Any] | None = None
+) -> list[str]:
+    """Name the release whose order gives `saved`, which `call` reproduces under any `settings`."""
+    if not has_releases(call) or needs_current(call) or setting_of(call, "collation") is None:
         return []
-    release = release_of(call)
-    if collation := (settings or {}).get("collation"):
+    settings = settings or {}
+    if collation := settings.get("collation"):  # The call's own order has been tried.
         release = CURRENT if collation == CURRENT.collation else EARLIER
-    elif _sorts_alike(call):
-        return [f"These names sort alike in {CURRENT} and {EARLIER}, so it may be from either."]
-    return [f"The saved result is reproduced in the order of {release}."]
+        return [f"The saved result has the order of {release}."]
+    release = release_of(call)
+    other = EARLIER if release == CURRENT else CURRENT
+    changes = {name: value for name, value in settings.items() if name in SETTINGS}
+    tolerance = tolerance._replace(decimals=settings.get("decimals", tolerance.decimals))
+    with contextlib.suppress(HypernetsError), withheld():  # The other order may need PyICU.
+        rival = under(call, **changes, collation=other.collation)
+        if _is_same_hypergraph(call.data, rival.data) or all(
+            check.passes for check in compare_saved(rival, saved, tolerance).checks
+        ):
+            return [f"The orders of {CURRENT} and {EARLIER} both give the saved result."]
+        return [f"The saved result has the order of {release}."]
+    return []
 
 
-def _sorts_alike(call: Call) -> bool:
-    hg = call.data if isinstance(call.data, Hypergraph) else call.result
-    if not isinstance(hg, Hypergraph):
+def _is_same_hypergraph(one: object, other: object) -> bool:
+    """Names often sort alike in both orders, which saves running the analysis again."""
+    if not (isinstance(one, Hypergraph) and isinstance(other, Hypergraph)):
         return False
-    other = EARLIER if release_of(call) == CURRENT else CURRENT
-    with contextlib.suppress(HypernetsError):  # The other order may need PyICU.
-        lists = hg.nodes.tolist(), hg.hyperedges.tolist()
-        return all(sorted_names(names, other.collation) == names for names in lists)
-    return False
+    return one.nodes.equals(other.nodes) and one.hyperedges.equals(other.hyperedges)

@@ -1,6 +1,5 @@
 """Which release of the hypergraph package a user's R has, and a call in that release's order."""
 
-import dataclasses
 import tempfile
 from pathlib import Path
 
@@ -26,24 +25,27 @@ def has_releases(call: Call) -> bool:
     return uses_hypergraphs(call) and collation_of(call) is not None
 
 
-def as_installed(call: Call) -> tuple[Call, list[str]]:
-    """`call` in the order of the release that R has, and a note on which that is.
+def as_installed(call: Call) -> Call:
+    """The call that R makes of `call`: itself, unless R has only the release with another order.
 
-    If R has both or neither, the call keeps its order, which then picks the release.
+    If R has both or neither, the call's order picks the release. So it does for a hypergraph
+    from a matrix, which neither release sorts.
     """
-    if not has_releases(call):
-        return call, []
-    wanted, installed = release_of(call), installed_packages()
-    other = EARLIER if wanted == CURRENT else CURRENT
-    if installed != [other.package] or (other == EARLIER and needs_current(call)):
-        return call, [] if wanted == CURRENT else [f"This is the order of {wanted}."]
-    note = (
-        f"Your R has {other.package} and not {wanted.package}, so both sides sort names as "
-        f'{other} does. To get the result that was checked, use `collation="{other.collation}"`.'
+    if not has_releases(call) or setting_of(call, "collation") is None:
+        return call
+    other = EARLIER if release_of(call) == CURRENT else CURRENT
+    if (other == EARLIER and needs_current(call)) or installed_packages() != [other.package]:
+        return call
+    return under(call, collation=other.collation)
+
+
+def order_cause(in_r: Call) -> str:
+    """Why a result differs from that of `in_r`, which is from `as_installed`."""
+    release = release_of(in_r)
+    return (
+        f"Your R has {release.package}, which sorts names in another order, as {release} does. "
+        f'To match it, use `collation="{release.collation}"`.'
     )
-    if setting_of(call, "collation") is None:  # A hypergraph that was made from a matrix.
-        return call.on(dataclasses.replace(call.data, collation=other.collation)), [note]
-    return under(call, collation=other.collation), [note]
 
 
 def installed_packages() -> list[str]:

@@ -59,13 +59,7 @@ def connected_hypergraph(
     (['doc_1', 'doc_2'], {})
     """
     call = _first_call(as_pandas(table), arguments)
-    hg = call.run()
-    set_aside = {}
-    if _nodes_are_documents(call):
-        kept = set(hg.nodes.tolist())
-        set_aside = {doc: NO_WORDS for doc in _ids(call) if doc not in kept}
-    elif call.function is group_hypergraph:
-        set_aside = dict.fromkeys(_members_left_out(call, hg), STRAY)
+    hg, set_aside = _built(call)
     n_nodes, strays = len(hg.nodes), list[str]()
     # Under `coverage` or `max_words`, fewer documents mean other words, so look again.
     while (sizes := np.bincount(labels := component_labels(hg.incidence))).size > 1:
@@ -82,6 +76,21 @@ def connected_hypergraph(
             f"the rest, and that get no cluster: {listing(strays, 20)}."
         )
     return hg, set_aside
+
+
+def whole_hypergraph(table: pd.DataFrame, **arguments: Any) -> tuple[Hypergraph, dict[str, str]]:
+    """`connected_hypergraph` with the strays kept, for an analysis that allows several parts."""
+    return _built(_first_call(as_pandas(table), arguments))
+
+
+def _built(call: Call) -> tuple[Hypergraph, dict[str, str]]:
+    hg = call.run()
+    if _nodes_are_documents(call):
+        kept = set(hg.nodes.tolist())
+        return hg, {doc: NO_WORDS for doc in _ids(call) if doc not in kept}
+    if call.function is group_hypergraph:
+        return hg, dict.fromkeys(_members_left_out(call, hg), STRAY)
+    return hg, {}
 
 
 def implied_edge_weights(hg: Hypergraph) -> pd.Series | None:

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 import hypernets_py as hn
-from hypernets_py.errors import DroppedDocuments, EmptyCorpus, MissingEmbeddings
+from hypernets_py.errors import DroppedDocuments, EmptyCorpus, MissingEmbeddings, RenamedColumn
 
 TABLE = pd.DataFrame({"id": ["b", "a"], "body": ["tin ore. Ore", "rye ore"], "doc": [1, 2]})
 
@@ -36,13 +36,14 @@ def test_every_form_of_corpus_gives_the_same_hypergraph():
 
 
 def test_metadata_never_replaces_a_generated_column():
-    documents = hn.hg_get(hn.text_hypergraph(TABLE, "body", "id"), "documents")
-    assert documents[["doc", "doc.1"]].to_numpy().tolist() == [["b", 1], ["a", 2]]
+    with pytest.warns(RenamedColumn, match="'input_doc'"):
+        documents = hn.hg_get(hn.text_hypergraph(TABLE, "body", "id"), "documents")
+    assert documents[["doc", "input_doc"]].to_numpy().tolist() == [["b", 1], ["a", 2]]
     edges = pd.DataFrame({"from": ["a"], "to": ["b"], "actor": ["x"], "edge": ["y"]})
     assert hn.hg_get(hn.group_hypergraph(edges), "edge_data").to_dict("list") == {
         "edge": ["e1"],
         "actor": ["x"],
-        "edge.1": ["y"],
+        "edge_1": ["y"],
     }
 
 

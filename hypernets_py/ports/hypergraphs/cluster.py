@@ -137,7 +137,7 @@ def spectral_clusters(
     spectrum = smallest(similarity, k)
     fit = spectral.partition(spectrum, starts, n_jobs)
     spectral.warn_if_arbitrary({k: fit}, [])
-    spectral.warn_if_repetitive(spectral.count_repeats(spectrum), len(fit.labels))
+    spectral.warn_if_repetitive(spectral.count_repeats(similarity, spectrum), len(fit.labels))
     return fit.labels, spectral.embedding(spectrum, k)
 
 

@@ -27,6 +27,7 @@ EARLIER = Release("hypernets", "0.6.0", "icu")
 _NEW_FUNCTIONS = {
     *("hypergraph", "dual_hypergraph", "hg_topics", "hg_topic_search", "topic_network"),
     *("hg_cocluster", "hg_embed", "hg_null_test"),
+    "hg_centrality",  # The earlier one is not exact.
 }
 _NEW_ARGUMENTS = {
     "text_hypergraph": ("separator",),
@@ -36,7 +37,7 @@ _NEW_ARGUMENTS = {
     "hg_subset": ("where",),
     "hg_classify": ("holdout",),
     "hg_cluster": ("parallel", "n_cores"),
-    "hg_keywords": ("scores",),
+    "hg_keywords": ("scores", "centrality"),
     "hg_topic_quality": ("topics",),
 }
 

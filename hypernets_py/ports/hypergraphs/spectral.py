@@ -16,7 +16,8 @@ from ..base.kmeans.hartigan_wong import OUT_OF_ITERATIONS
 from ..base.random import RRandom
 from .connectivity import is_connected
 from .spectrum import Spectrum, smallest
-from .transition import similarity
+from .transition import Similarity, similarity
+from .walk_operator import times
 
 ITER_MAX = 100
 # Two copies of a node, drawn as centres, would leave a cluster empty. In R rounding parts them;
@@ -125,14 +126,17 @@ def warn_if_unfinished(faults: Ints) -> None:
         )
 
 
-def count_repeats(spectrum: Spectrum) -> int:
+def count_repeats(similarity: Similarity, spectrum: Spectrum) -> int:
     """How many nodes lie where another does in the embedding.
 
     Copies do, and so do near-copies, such as retweets that differ only in a word of their own.
     """
+    n, generator = len(similarity.pi), np.random.default_rng(0)
     points = embedding(spectrum, spectrum.vectors.shape[1])
-    points = points[np.argsort(points @ np.random.default_rng(0).random(points.shape[1]))]
-    return int(np.count_nonzero(np.abs(np.diff(points, axis=0)).max(axis=1) < _SAME_PLACE))
+    points = points[np.argsort(points @ generator.random(points.shape[1]))]
+    n_close = np.count_nonzero(np.abs(np.diff(points, axis=0)).max(axis=1) < _SAME_PLACE)
+    # With more clusters than distinct nodes, the last eigenvectors part even exact copies.
+    return max(int(n_close), n - len(np.unique(times(similarity.walk, generator.random(n)))))
 
 
 def warn_if_repetitive(repeats: int, n: int) -> None:

@@ -207,7 +207,7 @@ def _compare_starts(
     pairs = list(zip(fits[: len(ks)], fits[len(ks) :], strict=True))
     both = [a._replace(faults=np.append(a.faults, b.faults)) for a, b in pairs]
     spectral.warn_if_arbitrary(dict(zip(ks, both, strict=True)), [])
-    spectral.warn_if_repetitive(spectral.count_repeats(spectrum), len(similarity.pi))
+    spectral.warn_if_repetitive(spectral.count_repeats(similarity, spectrum), len(similarity.pi))
     return pd.DataFrame(
         {
             "k": ks,

@@ -65,7 +65,7 @@ def spectral_cautions(fit: Call, ks: Sequence[int]) -> Iterator[str]:
                 f"leaves the partition into {k} clusters to rounding."
             )
     noun = "documents" if hg.text is not None and hg.text.node_kind == "doc" else "nodes"
-    yield from repeats(count_repeats(spectrum), len(hg.nodes), noun)
+    yield from repeats(count_repeats(similarity, spectrum), len(hg.nodes), noun)
 
 
 def _construction(hg: Hypergraph, any_fit: Call) -> Iterator[Stage]:

@@ -186,7 +186,7 @@ class Subsamples(Runs[_Plan, Ints | None, _Outcome]):
         whole = similarity(plan.incidence, type, edge_weights)
         spectrum = smallest(whole, max(plan.full_starts), and_next=True)
         full = {k: spectral.partition(spectrum, starts) for k, starts in plan.full_starts.items()}
-        return _Whole(spectrum, spectral.count_repeats(spectrum), full)
+        return _Whole(spectrum, spectral.count_repeats(whole, spectrum), full)
 
     def score(self, index: int, rows: Ints | None, outcome: _Outcome) -> None:
         if isinstance(outcome, _Whole):
