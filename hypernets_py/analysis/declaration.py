@@ -158,6 +158,8 @@ class Analysis:
         For each argument that is an analyst's choice: what kind of choice, and the usual values.
     pictures : callable
         The plots of its page.
+    on_page : tuple of str
+        The `tables` of its page, if not all of them.
     column_arguments : tuple of str
         The arguments that name a column of texts or of names.
     row_arguments : tuple of str
@@ -179,6 +181,7 @@ class Analysis:
     cautions: Callable[[Call], Iterable[str]] = _nothing
     choices: Mapping[str, tuple[str, Sequence[object]]] = field(default_factory=dict)
     pictures: Callable[[Call], Iterable[Picture]] = _nothing
+    on_page: tuple[str, ...] = ()
     column_arguments: tuple[str, ...] = ()
     row_arguments: tuple[str, ...] = ()
     seed_argument: Callable[[Call], str] = lambda call: "seed"

@@ -53,7 +53,8 @@ class RealClusters(NamedTuple):
                 how = {"apart": "apart", "shades": "shading into others"}[gaps.pop()]
                 how = "some apart and some shading into others" if gaps else how
                 counts.append(f"{len(found)} of {len(rows)} in {group} ({which}{how})")
-        return f"Clusters that are {real}: {', '.join(counts)}. No other is shown to be real."
+        others = "" if self.table["real"].all() else " No other is shown to be real."
+        return f"Clusters that are {real}: {', '.join(counts)}.{others}"
 
 
 def real_clusters(call: Call, outcome: Outcome) -> RealClusters:

@@ -78,7 +78,9 @@ def page_of(subject: object) -> str:
     assert isinstance(subject, Call)
     analysis = analysis_of(subject)
     with withheld() as warned:
-        tables = [_shown(name, unkeyed(t)) for name, t in analysis.tables_of(subject).items()]
+        found = analysis.tables_of(subject)
+    names = [name for name in analysis.on_page or found if name in found]
+    tables = [_shown(name, unkeyed(found[name])) for name in names]
     opening, is_real = [(subject.function.__doc__ or "").partition("\n")[0].replace("`", "")], True
     with withheld():
         judged = analysis.cut(subject) if analysis.cut else subject

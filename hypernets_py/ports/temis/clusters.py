@@ -271,7 +271,7 @@ def _stages(call: Call) -> Iterator[Stage]:
 
 def _pictures(call: Call) -> Iterator[Picture]:
     found: ClusterDescription = call.result
-    yield Picture("The tree and its cut.", "plot_dendrogram", (found.tree, len(found.summary)))
+    yield Picture("The tree and its cut.", "plot_dendrogram", (found,))
     if found.terms is not None and (found.terms["t value"] > 0).any():
         favoured = found.terms[found.terms["t value"] > 0]
         yield Picture("The terms that mark each cluster.", "plot_keywords", (favoured,))
@@ -292,6 +292,7 @@ _DESCRIPTION = Analysis(
     _tables,
     differences=lambda call: dialog_differences(call.result.terms),
     command=Command(what=(*_KEYS, "meta"), prints=True),
+    on_page=("summary", "terms", "documents", "variables", "clusters"),
 )
 _ABOUT = (
     "The report gives each cluster's size, specific terms and typical documents, and crosses the "
