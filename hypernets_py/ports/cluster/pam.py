@@ -1,7 +1,7 @@
 """``pam`` of R's cluster package: partitioning around medoids."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -12,14 +12,13 @@ from ...analysis.calls import Call
 from ...analysis.declaration import Analysis, declare
 from ...analysis.results import Result
 from ...errors import BadInput
-from ...runtime.checks import Floats, Ints, flag, numeric_matrix, whole, wholes
+from ...runtime.checks import Floats, Ints, flag, numeric_matrix, whole
 from ...runtime.memory import require_memory
 from ..base.arguments import full_name, refuse_unported
 from ..base.dist import DISTANCES, Dist, as_dist, holds_distances, row_labels
 from ..base.kinds import POINTS, USUAL_METRICS
 from ..base.metrics import FEWER_ROWS, to_square
-from ..base.random import Seed, as_generator
-from .fast_swaps import eager_swaps, fast_swaps
+from ..base.random import Seed
 from .medoids import (
     assign_to_medoids,
     build_medoids,
@@ -27,6 +26,7 @@ from .medoids import (
     swap_medoids,
     total_distance,
 )
+from .pam_variants import VARIANTS, faster_search, given_start, random_starts, search_number
 from .partitions import (
     medoid_rows,
     medoids_outcome,
@@ -40,7 +40,6 @@ from .silhouette import SilhouetteInfo, silhouette_info
 from .silhouette_widths import reach_and_gap
 
 PAM_METRICS = ("euclidean", "manhattan")
-_VARIANTS = ("original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster")  # By their `pamonce`.
 _ROUNDING = 1e-6  # One minus a cosine can fall this far below 0, in single precision.
 
 
@@ -157,19 +156,19 @@ def pam(
     given = {name: value for name, value in locals().items() if name not in ("x", "unported")}
     refuse_unported("pam", unported)
     measure, stand = full_name("metric", metric, PAM_METRICS), flag("stand", stand)
-    k, search, do_swap = whole("k", k), _search(variant, pamonce), flag("do_swap", do_swap)
+    k, search, do_swap = whole("k", k), search_number(variant, pamonce), flag("do_swap", do_swap)
     is_distances = holds_distances(x, diss, "diss")
     data = as_dist(x) if is_distances else numeric_matrix("x", x, allow_missing=True)
     distances = square_distances(data, measure, stand, name="x")
-    if nstart is None and variant is not None and _VARIANTS[search] == "faster":
+    if nstart is None and variant is not None and VARIANTS[search] == "faster":
         nstart = 1
     is_random = isinstance(medoids, str) or (medoids is None and nstart is not None)
     call = None if is_random and seed is None else remembered(pam, x, given)
     if is_random:
         full_name("medoids", medoids or "random", ["random"])
-        starts = _random_starts(len(distances), k, nstart, seed)
+        starts = random_starts(len(distances), k, nstart, seed)
     else:
-        starts = [None if medoids is None else _given_start(medoids, k, len(distances))]
+        starts = [None if medoids is None else given_start(medoids, k, len(distances))]
     fits = (fit_medoids(distances, k, start, do_swap, search) for start in starts)
     fit = min(fits, key=lambda fit: fit.total / len(distances))
     if flag("cluster_only", cluster_only):
@@ -185,30 +184,6 @@ def pam(
         result = dataclasses.replace(result, diss=kept)
     keeps_data = keep_data is None or flag("keep_data", keep_data)
     return dataclasses.replace(result, data=named_like(x, points) if keeps_data else None)
-
-
-def _search(variant: str | None, pamonce: bool | int) -> int:
-    """The number of the variant, which either argument may give."""
-    number = int(pamonce) if isinstance(pamonce, bool) else whole("pamonce", pamonce, 0, 6)
-    if variant is None:
-        return number
-    named = _VARIANTS.index(full_name("variant", variant, _VARIANTS))
-    if number not in (0, named):
-        raise BadInput("`variant` and `pamonce` name different searches; give only one.")
-    return named
-
-
-def _random_starts(n: int, k: int, nstart: int | None, seed: Seed) -> list[Ints | None]:
-    require_fewer_than_rows(k, n)
-    generator = as_generator(seed)
-    return [generator.draw(n, k) for _ in range(1 if nstart is None else whole("nstart", nstart))]
-
-
-def _given_start(medoids: Sequence[int], k: int, n: int) -> Ints:
-    start = np.array(wholes("medoids", medoids, 1, n)) - 1
-    if len(start) != k or len(set(start)) != k:
-        raise BadInput(f"`medoids` must be {k} different row numbers, one for each cluster.")
-    return start
 
 
 def square_distances(
@@ -239,15 +214,9 @@ def fit_medoids(
     if do_swap and (search < 3 or k == 1):
         medoids, total = swap_medoids(distances, start)
     else:
-        medoids = _faster_search(distances, start, search) if do_swap else start
+        medoids = faster_search(distances, start, search) if do_swap else start
         total = total_distance(distances, medoids)
     return MedoidFit(*assign_to_medoids(distances, medoids), start, total)
-
-
-def _faster_search(distances: Floats, start: Ints, search: int) -> Ints:
-    if _VARIANTS[search] == "faster":
-        return eager_swaps(distances, start)
-    return fast_swaps(distances, start, several=search > 3)
 
 
 def pam_result(x: Any, data: Floats | Dist, distances: Floats, fit: MedoidFit) -> PamResult:
@@ -288,7 +257,7 @@ def _cluster_info(distances: Floats, fit: MedoidFit) -> tuple[pd.DataFrame, list
 
 
 def _differences(call: Call) -> Iterator[str]:
-    if _search(call.settings["variant"], call.settings["pamonce"]):
+    if search_number(call.settings["variant"], call.settings["pamonce"]):
         yield "Where swaps tie, R's variants of the search may choose others, or never end."
 
 
