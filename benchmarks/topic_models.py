@@ -11,7 +11,7 @@ import hypernets_py as hn
 from .data import text_hypergraph
 from .harness import Row, live_r, peer_seconds, r_seconds, seconds
 
-K, STEPS = 10, 50
+K, STEPS = 10, 20
 
 
 def rows() -> Iterator[Row]:
