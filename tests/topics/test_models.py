@@ -124,6 +124,13 @@ def test_the_plot_shows_prevalence_words_and_agreement(model):
     assert [t.get_text() for t in ax.texts] == [*topics["top_words"], "Agreement", *agreements]
 
 
+def test_the_command_keeps_texts_that_nothing_connects(tmp_path, capsys):
+    texts = ["tin ore ore", "ore tin", "rye oats oats", "rye oats"]
+    pd.DataFrame({"text": texts}).to_csv(file := tmp_path / "titles.csv", index=False)
+    assert main(["hg_topics", str(file), "--k=2", "--what=documents"]) == 0
+    assert capsys.readouterr().out.count("Topic") == 4
+
+
 def test_the_command(model, tmp_path, capsys):
     file, out = tmp_path / "texts.csv", tmp_path / "by.csv"
     CORPUS.to_csv(file, index=False)

@@ -16,7 +16,7 @@ from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
 from ..kind import HYPERGRAPH
 from ..structure import Hypergraph
-from .bag import as_bag
+from .bag import DOCUMENTS, as_bag
 from .fit import fitted_for_command, fitted_to_same_data
 from .labels import as_topics
 from .model import TopicModel, check_model
@@ -166,7 +166,7 @@ declare(Analysis(hg_relations, HYPERGRAPH, columns=_COLUMNS))
 declare(
     Analysis(
         topic_network,
-        HYPERGRAPH,
+        DOCUMENTS,
         RCall(nearest=fitted_to_same_data),
         _COLUMNS,
         command=Command(
