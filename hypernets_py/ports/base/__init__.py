@@ -2,4 +2,5 @@
 
 from ...analysis.packages import RPackage
 
-PACKAGE = RPackage(("stats", "base"), dotted=True)
+_BARE_MATRIX = "function(x) if (is.matrix(x)) x[, , drop = FALSE] else x"  # For that of `scale`.
+PACKAGE = RPackage(("stats", "base"), dotted=True, view=_BARE_MATRIX)

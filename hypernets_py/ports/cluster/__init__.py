@@ -2,4 +2,5 @@
 
 from ...analysis.packages import RPackage
 
-PACKAGE = RPackage(("cluster",), dotted=True)
+_BARE_SILHOUETTE = 'function(x) if (inherits(x, "silhouette")) x[, , drop = FALSE] else x'
+PACKAGE = RPackage(("cluster",), dotted=True, view=_BARE_SILHOUETTE)
