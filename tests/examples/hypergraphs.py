@@ -17,12 +17,12 @@ LINES = [
     f"cluster {TEXTS} --k 3 --seed 1 --what embedding",
     f"stability {TEXTS} --k 2,4 --n-boot 4",
     f"hypergraphCBI {TEXTS} --k 3",
-    "hg_agreement clusters.csv --y labels.csv",
+    "hg_agreement clusters.csv --y themes.csv",
     f"hg_subset {TEXTS} --size 2:9",
     f"hg_measures {TEXTS}",
     f"hg_pagerank {TEXTS}",
     f"hg_centrality {TEXTS}",
-    f"hg_classify {TEXTS} --labels labels.csv",
+    f"hg_classify {TEXTS} --labels themes.csv",
     f"hg_classify {TEXTS} --labels theme --holdout 0.3",
     f"hg_keywords {TEXTS} --clusters clusters.csv --n 3",
     f"hg_membership {TEXTS} --clusters clusters.csv",
@@ -40,4 +40,4 @@ def write_files(folder):
     embedding.to_csv(folder / "embedding.csv", index=False)
     embedding[["node", "cluster"]].to_csv(folder / "clusters.csv", index=False)
     labels = pd.DataFrame({"node": texts["doc"], "label": texts["theme"]})
-    labels[::3].to_csv(folder / "labels.csv", index=False)
+    labels[::3].to_csv(folder / "themes.csv", index=False)

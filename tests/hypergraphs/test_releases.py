@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 
 import hypernets_py as hn
 from hypernets_py.analysis.calls import Call
+from hypernets_py.audit.compare import Tolerance
+from hypernets_py.audit.release import release_notes
+from hypernets_py.audit.saved import read_saved
 from hypernets_py.errors import ArbitraryResult, DroppedDocuments
 from hypernets_py.ports.base import collation, latin_order
 from hypernets_py.r.code import r_code
@@ -107,3 +110,20 @@ def test_without_pyicu(monkeypatch):
     for order in ("icu", "da_DK"):
         with pytest.raises(hn.BadInput, match=r"needs PyICU.*hypernets-py\[icu\]"):
             hn.text_hypergraph(["руда рожь"], collation=order)
+
+
+@pytest.mark.parametrize(
+    ("ids", "order", "said"),
+    [
+        ("aDcB", "C", "has the order of hypergraphs 0.7.10"),
+        ("aDcB", "icu", "has the order of hypernets 0.6.0"),
+        ("abcd", "icu", "both give"),
+    ],
+)
+def test_a_saved_result_is_traced_to_its_release(ids, order, said):
+    texts = dict(zip(ids, ["ore tin", "ore tin rye", "rye hay oat", "hay oat"], strict=True))
+    saved = hn.hg_cluster(hn.text_hypergraph(texts, collation=order), 2, seed=1)
+    call = Call(hn.hg_cluster, hn.text_hypergraph(texts), {"k": 2, "seed": 1})
+    settings = hn.verify(call, against=saved).reproduced_by
+    tolerance = Tolerance(columns=hn.hg_cluster.analysis.columns_of(call))
+    assert said in release_notes(call, read_saved(saved, None, call, []), tolerance, settings)[0]

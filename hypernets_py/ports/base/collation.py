@@ -39,7 +39,7 @@ def _without_icu(what: str) -> BadInput:
 
 def _key_function(names: list[str], collation: str) -> Callable[[str], Any]:
     if collation != "icu" or _has_icu():
-        return _collator(collation).getSortKey  # type: ignore[no-any-return]
+        return _collator(collation).getSortKey
     if not latin_order.is_covered("".join(names)):
         name = next(name for name in names if not latin_order.is_covered(name))
         raise _without_icu(f"Sorting {name[:60]!r} as R's locale does")

@@ -1,7 +1,7 @@
 """Compare two labellings of the same nodes."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from .tables import hg_get
 _LABEL_COLUMNS = ("predicted", "cluster", "community", "topic", "block", "label")
 _METHODS = ("ari", "ami", "nmi")
 
-Labelling = pd.DataFrame | Hypergraph | TableSource
+Labelling: TypeAlias = pd.DataFrame | Hypergraph | TableSource
 
 
 def hg_agreement(
