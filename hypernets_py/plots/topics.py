@@ -70,4 +70,4 @@ def _fitting(words: list[str], room: int) -> str:
     """As many of the first words as fit in `room` characters, and at least one."""
     words = [shortened(word) for word in words]
     ends = np.cumsum([len(word) + 2 for word in words])
-    return ", ".join(words[: max(1, np.count_nonzero(ends <= room + 2))])
+    return ", ".join(words[: max(1, int(np.count_nonzero(ends <= room + 2)))])

@@ -96,7 +96,7 @@ def test_a_notice_goes_whole(notice):
         ("a © bcd", {"copyright_max": 4}, "a"),
         ("a © bcd", {"copyright_max": 3}, "a © bcd"),
         ("a © b © c", {}, "a © b"),
-        ("&#55296; &#x110000; &#x0041;&#66;", {"numbers": False}, "&#55296; &#x110000; AB"),
+        ("&#55296; &#x110000; &#x0041;&#66;", {"numbers": False}, "\ufffd \ufffd AB"),
         ("a<br/>b<!-- c -->d<e", {}, "a b d<e"),
         ("See (at HTTP://x.org/a), WWW.y.org; doi 10.1/z.", {}, "See (at )."),
         ("1st -2.5% of +3,000 or 5%of", {"citations": False}, "of or %of"),

@@ -135,7 +135,7 @@ def test_the_command(model, tmp_path, capsys):
     file, out = tmp_path / "texts.csv", tmp_path / "by.csv"
     CORPUS.to_csv(file, index=False)
     options = ["--id=doc", "--stop-words=en", "--min-count=3", "--k=4", "--nstart=6"]
-    line = ["hg_topics", str(file), *options]
+    line = ["topics", str(file), *options]
     assert main(line) == 0
     assert capsys.readouterr().out == f"{model!r}\n"
     assert main([*line, "--what", "by:theme", "--out", str(out)]) == 0

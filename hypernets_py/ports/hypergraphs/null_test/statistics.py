@@ -49,7 +49,7 @@ def measure(table: Lists, n_edges: int, names: Sequence[str]) -> tuple[Floats, i
         values["avg_jaccard"] = _overlaps(by_edge, by_node)[1] / (math.comb(n_edges, 2) or np.nan)
     if "repeated_edges" in names:
         prints = np.sort(_fingerprints(by_edge))
-        values["repeated_edges"] = np.count_nonzero(prints[1:] == prints[:-1])
+        values["repeated_edges"] = int(np.count_nonzero(prints[1:] == prints[:-1]))
     return np.array([values[name] for name in names], float), len(by_edge.items)
 
 

@@ -4,8 +4,10 @@ Each method yields the hyperedges of every node in turn, laid out like the obser
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....errors import NoRandomTable
 from ....runtime.checks import Ints
@@ -27,7 +29,7 @@ def swapped(observed: Lists, n_edges: int, generator: RRandom) -> Iterator[Indic
     bounds = (len(table.starts) - 1,) * 2 + (n_edges,) * 2
 
     def attempt(count: int) -> None:
-        corners = np.empty((4, count), np.uint32)
+        corners: NDArray[Any] = np.empty((4, count), np.uint32)  # Half the memory of Ints.
         for bound, drawn in zip(bounds, corners, strict=True):
             fill_indices(generator.state, bound, generator.sample_kind == "Rounding", drawn)
         _swap(table, corners)

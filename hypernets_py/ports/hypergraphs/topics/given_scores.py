@@ -52,4 +52,4 @@ def given_scores(hg: Hypergraph, topics: Topics, table: pd.DataFrame) -> Scored:
     n_docs = np.bincount(np.unique(cell * len(hg.nodes) + node[kept]) // len(hg.nodes))
     topic, word = np.divmod(keys, len(names))
     tally = Tally(np.searchsorted(topic, np.arange(len(topics.names) + 1)), topic, word, n_docs)
-    return Scored(str(numeric[0]), names, tally, np.bincount(cell, values[kept]))
+    return Scored(str(numeric[0]), names, tally, np.bincount(cell, values[kept]).astype(float))

@@ -112,7 +112,7 @@ def hg_topic_quality(
         if exclusivity != "none":
             exclusive = exclusivities(exclusivity, tally, tokens, places, tops, frexw)
         if coherence == "npmi_cluster":
-            within = [groups.members(place) for place in places]
+            within = [groups.members(place) for place in places.tolist()]
     return pd.DataFrame(
         {
             "topic": names,
