@@ -114,6 +114,8 @@ class Command:
         From the call that the options spell to the one that is made.
     prints : bool
         Whether a terminal gets the result's own printed form, in place of a table.
+    keeps_strays : bool
+        Whether it takes a hypergraph that falls into parts, so that no node is set aside.
     tests_chance : bool
         Whether its table could be read as a finding, so that it says what is beyond chance.
     """
@@ -125,6 +127,7 @@ class Command:
     passes_to: Callable[[], Sequence[Function]] = tuple
     prepare: Callable[[Call], Call] = lambda call: call
     prints: bool = False
+    keeps_strays: bool = False
     tests_chance: bool = False
 
 

@@ -1,5 +1,6 @@
 """The same call under changes that should not matter."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from ..analysis.calls import Call, defaults
 from ..analysis.declaration import Alternative, analysis_of, declaration
 from ..analysis.settings import other_settings, setting_of, under
+from ..errors import BadInput
 from ..ports.base.random import LARGEST_SEED
 from ..runtime.checks import Ints
 
@@ -37,7 +39,8 @@ def variations(call: Call, n_rows: int, repeats: int) -> Iterator[Variation]:
             yield Variation("other seeds", f"seed {seed}", reseeded)
     for name, value in other_settings(call).items():
         if noun := _NOUNS.get(name):
-            yield Variation(f"other {noun}", f"{noun} {value}", under(call, **{name: value}))
+            with contextlib.suppress(BadInput):  # ICU's order may need a library that is absent.
+                yield Variation(f"other {noun}", f"{noun} {value}", under(call, **{name: value}))
     kind = analysis.kind_of(call)
     if kind.shuffled and all(call.settings[name] is None for name in analysis.row_arguments):
         for number in numbers:

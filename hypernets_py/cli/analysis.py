@@ -55,6 +55,7 @@ class AnalysisCommand:
             group = parser.add_argument_group(f"the arguments of {step.name}")
             shared = [name for name in SHARED if name in taken and name in defaults(step.function)]
             leave_out = [first_argument(step.function), *shared] if step.kinds else shared
+            leave_out = [*leave_out, "quiet"]  # The options for output have it.
             renamed = {name: f"{step.name}_{name}" for name in taken}
             own = add_signature(group, step.function, leave_out, renamed)
             for flag, (name, value) in step.command.flags.items():

@@ -156,11 +156,13 @@ def _first_call(first: Analysis, file: str, loading: dict[str, Any], given: dict
 def _on_hypergraph(
     analysis: Analysis, table: pd.DataFrame, building: dict[str, Any], given: dict[str, Any]
 ) -> Call:
-    """The call on the hypergraph of a table, without its strays."""
+    """The call on the hypergraph of a table, without its strays unless they may stay."""
     from . import connected
 
-    hg, set_aside = connected.connected_hypergraph(table, **connected.with_files_read(building))
-    if "k" in given:
+    keeps_strays = analysis.command.keeps_strays
+    build = connected.whole_hypergraph if keeps_strays else connected.connected_hypergraph
+    hg, set_aside = build(table, **connected.with_files_read(building))
+    if "k" in given and not keeps_strays:
         connected.require_distinct(hg, max(as_list(given["k"])))
     takes_weights = "edge_weights" in defaults(analysis.function)
     if takes_weights and (weights := connected.implied_edge_weights(hg)) is not None:
