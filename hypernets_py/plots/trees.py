@@ -100,7 +100,7 @@ def plot_dendrogram(
     ax = canvas.axes_for(ax, 7, 4.2)
     width = canvas.size_in_points(ax)[0]
 
-    xs, ys, leaf_of_merge = _links(tree)
+    xs, ys, leaf_of_merge = links(tree)
     n_below = 0 if codes is None else n - 1 - codes.max()
     groups = np.full(n - 1, -1)
     if codes is not None:
@@ -158,7 +158,7 @@ def _cut_tree(given: Any, k: Any, h: Any) -> tuple[Hclust, Ints | None, float | 
     return tree, codes, level
 
 
-def _links(tree: Hclust) -> tuple[Floats, Floats, Ints]:
+def links(tree: Hclust) -> tuple[Floats, Floats, Ints]:
     """The four corners of each merge's link, then a NaN to lift the pen; and a leaf below it."""
     n = len(tree.order)
     children = np.where(tree.merge < 0, -tree.merge - 1, tree.merge + n - 1)

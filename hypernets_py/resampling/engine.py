@@ -44,6 +44,8 @@ class Runs(ABC, Generic[Shared, Task, Outcome]):
         of such a draw are then drawn again.
     """
 
+    unit = "run"  # What the progress bar counts.
+
     def __init__(
         self,
         shared: Shared,
@@ -86,7 +88,7 @@ class Runs(ABC, Generic[Shared, Task, Outcome]):
             n_jobs = n_workers = max(1, min(n_workers, available_memory() // self.fit_bytes))
         largest = max(n_workers, _BATCH_BYTES // (self.task_bytes + self.stream.nbytes))
         done, size = 0, n_workers if self.stream.size else largest
-        with single_threaded_blas(), progress_bar(self.n_runs, progress) as advance:
+        with single_threaded_blas(), progress_bar(self.n_runs, progress, self.unit) as advance:
             while done < self.n_runs:
                 batch = range(done, min(done + (1 if self.one_by_one() else size), self.n_runs))
                 n_scored = self._run_batch(batch, n_jobs, advance)

@@ -16,7 +16,9 @@ def wants_progress(progress: bool | None, count: bool | None) -> bool | None:
 
 
 @contextlib.contextmanager
-def progress_bar(total: int, progress: bool | None) -> Iterator[Callable[[], None]]:
+def progress_bar(
+    total: int, progress: bool | None, unit: str = "run"
+) -> Iterator[Callable[[], None]]:
     """Yield a function to call after each run.
 
     With `progress` None, a bar appears after a second, and only in a terminal or notebook.
@@ -37,7 +39,7 @@ def progress_bar(total: int, progress: bool | None) -> Iterator[Callable[[], Non
         elif time.monotonic() >= due:
             from tqdm import tqdm
 
-            bar = tqdm(total=total, initial=done, unit="run", leave=False)
+            bar = tqdm(total=total, initial=done, unit=unit, leave=False)
 
     try:
         yield advance

@@ -17,6 +17,27 @@ _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState, np.ran
 _LIBRARIES = {"hypernets_py", "numpy", "pandas", "scipy", "sklearn", *sys.stdlib_module_names}
 
 
+class Watched:
+    """The user's function, and whether its calls must come one by one, in the caller's thread.
+
+    They must until the first has shown that it draws from no generator, since threads would
+    change which numbers each call gets. `other_kinds` are further classes of generators.
+    """
+
+    def __init__(self, function: Callable[..., object], *other_kinds: type) -> None:
+        self.function, self.other_kinds = function, other_kinds
+        self.one_by_one, self._is_known = True, False
+
+    def __call__(self, *values: object) -> object:
+        if self._is_known:
+            return self.function(*values)
+        has_drawn = watch_global_generators()
+        answer = self.function(*values)
+        self._is_known = True
+        self.one_by_one = has_drawn() or reaches_generator(self.function, *self.other_kinds)
+        return answer
+
+
 def watch_global_generators() -> Callable[[], bool]:
     """Return a test of whether NumPy's or Python's global generator has been used since."""
     # Code that seeds NumPy itself may end where it last ended. Seeding also clears the slot

@@ -46,6 +46,7 @@ def agglomerate(
 
     With `overwrite`, `distances` is used as scratch space, which halves the memory needed. Other
     than for "single", `rivals` is filled with how near a third cluster is to each step's two.
+    Under "median" and "centroid", whose heights can fall, every other pair counts as a rival.
     """
     distances = arithmetic().own_distances(distances)
     if method == "single":
@@ -158,6 +159,8 @@ def _merge(
             for k in range(count):
                 if k != low_at and k != high_at:
                     rivals[step] = min(rivals[step], to_low[k], to_high[k])
+                if k != low_at and method >= _MEDIAN:
+                    rivals[step] = min(rivals[step], gap[k])
         a, b = sizes[low_at], sizes[high_at]
         _lance_williams(method, to_low, to_high, h, a, b, sizes, to_both[:count])
 
