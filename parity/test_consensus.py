@@ -64,7 +64,10 @@ def replay(case, run):
         with pytest.raises((hn.BadInput, RError), match="missing"):
             run(x, is_dist, case["args"])
     else:
-        assert_same(run(x, is_dist, case["args"]), expected)
+        listed = {
+            name: np.ravel(expected[name]) for name in ("area", "delta_area", "pac", "next_uniform")
+        }
+        assert_same(run(x, is_dist, case["args"]), expected | listed)
 
 
 @each_case

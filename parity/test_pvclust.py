@@ -35,7 +35,7 @@ def tables(draw):
     return pd.DataFrame(x).add_prefix("c")
 
 
-def assert_same_run(r, x, seed, **arguments):
+def assert_same_run(r, x, seed, /, **arguments):
     in_r = {name.replace("_", "."): value for name, value in arguments.items()}
     theirs, stream = r.run(_RUN, x=x, seed=seed, arguments=in_r), hn.RRandom(seed)
     n_r_warnings = sum("inappropriate distance" in warning.message for warning in r.warnings)
@@ -45,7 +45,9 @@ def assert_same_run(r, x, seed, **arguments):
     assert_same(vars(ours.hclust), theirs["tree"])
     assert_array_equal(ours.count, theirs["count"])
     assert_same(ours.edges, theirs["edges"].rename(columns=lambda name: name.replace(".", "_")))
-    assert_same([vars(fit) for fit in ours.msfit], theirs["msfit"])
+    assert_same(
+        [{k: np.ravel(v) for k, v in vars(fit).items()} for fit in ours.msfit], theirs["msfit"]
+    )
     assert_same(vars(ours), {name: theirs[name] for name in ("nboot", "r")})
     assert stream.runif(1) == theirs["next_uniform"]
     return ours, theirs

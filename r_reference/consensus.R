@@ -7,7 +7,7 @@ consensus_distances <- function(x, distance, corUse) {
   } else if (distance %in% c("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")) {
     stats::dist(t(x), distance)
   } else {
-    get(distance)(t(x))
+    get(distance, globalenv())(t(x))
   }
   if (anyNA(d)) stop("a distance is missing")
   d
@@ -21,7 +21,7 @@ consensus_labels <- function(d, points, maxK, clusterAlg, innerLinkage) {
       hc = stats::cutree(tree, k),
       pam = cluster::pam(d, k, cluster.only = TRUE),
       km = stats::kmeans(points, k, iter.max = 10, nstart = 1)$cluster,
-      get(clusterAlg)(d, k)
+      get(clusterAlg, globalenv())(d, k)
     )
   })
 }

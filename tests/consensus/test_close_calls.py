@@ -36,7 +36,10 @@ def test_rough_distances_are_within_their_bound(use, missing):
         error, exact = rough_distances(lay_out(table), rows, rough), table.distances(rows)
         assert np.abs(rough - exact).max() <= error < 1e-8 * exact.max()
     x = np.hstack([x, x[::-1]])
-    quick, exact = (m(x, pd.RangeIndex(60)) for m in (Metric("pearson", use).quick, Metric("pearson", use).exact))
+    quick, exact = (
+        m(x, pd.RangeIndex(60))
+        for m in (Metric("pearson", use).quick, Metric("pearson", use).exact)
+    )
     assert np.abs(quick.values - exact.values).max() <= quick.error < 1e-10
     assert quick.error > 0 or (missing and use != PAIRWISE)
 

@@ -130,7 +130,11 @@ def test_a_low_pac_on_one_long_cloud_is_no_finding():
     cloud = RNG.normal(size=(5, 150)) * [[10], [1], [1], [1], [1]]
     arguments = {"clusterAlg": "km", "maxK": 2, "reps": 30, "seed": 1}
     assert hn.ConsensusClusterPlus(cloud, **arguments)[2].pac < 0.2
-    assert not hn.fragility(hn.ConsensusClusterPlus, cloud, repeats=1, **arguments).clusters["real"].any()
+    assert (
+        not hn.fragility(hn.ConsensusClusterPlus, cloud, repeats=1, **arguments)
+        .clusters["real"]
+        .any()
+    )
     found = hn.fragility(hn.ConsensusClusterPlus, TABLE, repeats=1, reps=30, seed=1)
     assert found.clusters.query("group == 'k = 3'")["real"].tolist() == [True] * 3
 
@@ -151,5 +155,7 @@ def test_the_plots_show_the_result():
     colours = hn.plot_consensus_tracking(result).images[0].get_array()
     assert [len(np.unique(row, axis=0)) for row in np.asarray(colours)] == [2, 3, 4]
     ax = hn.plot_pvclust(fit, show="au")
-    assert [int(text.get_text()) for text in ax.texts] == [round(100 * p) for p in fit.edges["au"][:-1]]
+    assert [int(text.get_text()) for text in ax.texts] == [
+        round(100 * p) for p in fit.edges["au"][:-1]
+    ]
     assert len(ax.patches) == len(hn.pvpick(fit).edges) > 0

@@ -80,11 +80,13 @@ def differences(call: Call) -> Iterator[str]:
 
 
 def picked_tables(call: Call) -> Tables:
-    """A row for each column of each picked cluster."""
+    """A row for each picked cluster."""
     picked: Pvpick = call.result
-    pairs = zip(picked.edges, picked.clusters, strict=True)
-    rows = [(edge, name) for edge, names in pairs for name in names]
-    return {"picked": pd.DataFrame(rows, columns=["edge", "column"])}
+    columns = {
+        "size": [len(names) for names in picked.clusters],
+        "members": [", ".join(map(str, names)) for names in picked.clusters],
+    }
+    return {"picked": pd.DataFrame(columns, pd.Index(picked.edges, name="edge"))}
 
 
 def pick_differences(call: Call) -> Iterator[str]:
