@@ -23,6 +23,7 @@ _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
 _STEPS_PER_BLOCK = 4_000_000  # A few milliseconds: worth a thread, and Ctrl-C is not kept waiting.
 _STEPS_PER_POWER = 50
 TILE = 512  # The sums of this many pairs stay in the first-level cache.
+_ROWS_IN_CACHE = 2048  # A long table is transposed in blocks, so that it is read only once.
 _SMALLEST_NORMAL = float(np.finfo(float).tiny)
 
 FEWER_ROWS = "Use a sample of the rows, or `kmeans`, which needs no distance matrix."
@@ -83,7 +84,10 @@ def paired_columns(points: Floats) -> Floats:
     """The columns as rows, and an even number of them, for `add_columns`."""
     n, n_columns = points.shape
     columns = np.empty((n_columns + n_columns % 2, n))
-    columns[:n_columns], columns[n_columns:] = points.T, 0.0  # A column of zeros adds nothing.
+    for first in range(0, n, _ROWS_IN_CACHE):
+        rows = slice(first, first + _ROWS_IN_CACHE)
+        columns[:n_columns, rows] = points[rows].T
+    columns[n_columns:] = 0.0  # A column of zeros adds nothing.
     return columns
 
 

@@ -1,9 +1,9 @@
 """The search behind ``clara``: medoids of samples, each judged on all the rows."""
 
-import functools
 import itertools
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +12,14 @@ from ...errors import BadInput
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import kernel
 from ...runtime.memory import require_memory
-from ...runtime.threads import checkpoint, thread_map, worker_count
+from ...runtime.threads import checkpoint, worker_count
 from ..base.metrics import to_square
 from ..base.random import RRandom
 from .medoids import build_medoids, renumber, require_fewer_than_rows, two_nearest
-from .row_distances import Layout, lay_out, nearest_medoids, row_distances
+from .row_distances import lay_out, nearest_medoids, row_distances
 
 _PERIOD = 65536  # Of clara's own generator.
-_LEAST_SHARED_STEPS = 4_000_000  # Fewer are done before a thread has started.
+_LEAST_SHARED_STEPS = 2_000_000  # Fewer are done before a thread has woken.
 
 
 class ClaraSettings(NamedTuple):
@@ -54,34 +54,46 @@ def fit_clara(
     n_jobs: int | None = 1,
 ) -> ClaraFit:
     """Find `k` medoids. Without a `generator`, the samples are the same in every call."""
-    n, size = len(points), _sample_size(len(points), k, settings.sampsize)
-    table, rows = lay_out(points, settings.metric), _drawn_rows(n, generator)
+    size = _sample_size(len(points), k, settings.sampsize)
+    rows = _Assigner(points, settings.metric, k, n_jobs)
+    with rows.pool:
+        best = _best_sample(points, k, settings._replace(sampsize=size), generator, rows)
+        # A medoid leads its own cluster, even beside its twin. Among missing cells R first goes
+        # by distance alone, and we follow it unless that loses a cluster.
+        has_gaps = not rows.table.is_plain and np.isnan(points).any()
+        if not has_gaps or len(np.unique(best.first_labels)) < k:
+            best.first_labels[best.medoids] = np.arange(k)
+        medoids = best.medoids[renumber(best.first_labels, k)]
+        rows.assign(medoids, root_first=True)
+    rows.owners[medoids] = np.arange(k)
+    return best._replace(labels=rows.owners, medoids=medoids)
+
+
+def _best_sample(
+    points: Floats, k: int, settings: ClaraSettings, generator: RRandom | None, rows: "_Assigner"
+) -> ClaraFit:
+    n, size = len(points), settings.sampsize or len(points)
+    drawn = _drawn_rows(n, generator)
     best: ClaraFit | None = None
+    owners, nearest = np.empty(n, np.int64), np.empty(n)
     for _ in range(settings.samples if size < n else 1):
         checkpoint()
-        sample = _draw_sample(n, size, [] if best is None else best.medoids.tolist(), rows)
-        distances = row_distances(points[sample], settings.metric, n_jobs)
+        sample = _draw_sample(n, size, [] if best is None else best.medoids.tolist(), drawn)
+        distances = row_distances(points[sample], settings.metric, 1)
         if math.isnan(distances.max()):
             continue
         medoids = sample[_sample_medoids(to_square(distances, size), k, settings.pamLike)]
         if best is not None and np.array_equal(medoids, best.medoids):
             continue
-        owners, nearest = _assign(table, medoids, False, n_jobs)
-        if (total := _sum_in_order(nearest)) < (math.inf if best is None else best.total):
+        if (total := rows.assign(medoids)) < (math.inf if best is None else best.total):
+            owners, rows.owners, nearest, rows.nearest = rows.owners, owners, rows.nearest, nearest
             best = ClaraFit(owners, medoids, sample, owners, nearest, total)
     if best is None:
         raise BadInput(
             "In every sample, some two rows have no column in common, or their distance "
             "overflows. Fill in missing cells, or drop the rows that have most."
         )
-    # A medoid leads its own cluster, even beside its twin. Among missing cells R first goes by
-    # distance alone, and we follow it unless that loses a cluster.
-    if table.is_plain or not np.isnan(points).any() or len(np.unique(best.first_labels)) < k:
-        best.first_labels[best.medoids] = np.arange(k)
-    medoids = best.medoids[renumber(best.first_labels, k)]
-    labels = _assign(table, medoids, True, n_jobs)[0]
-    labels[medoids] = np.arange(k)
-    return best._replace(labels=labels, medoids=medoids)
+    return best
 
 
 def _sample_size(n: int, k: int, asked: int | None) -> int:
@@ -154,19 +166,31 @@ def _make_best_swap(distances: Floats, medoids: Ints, pam_like: bool) -> None:
     medoids[leaving] = entering
 
 
-def _assign(
-    table: Layout, medoids: Ints, root_first: bool, n_jobs: int | None
-) -> tuple[Ints, Floats]:
-    n = table.columns.shape[1]
-    owners, nearest = np.empty(n, np.int64), np.empty(n)
-    assign = functools.partial(nearest_medoids, table, medoids, root_first)
-    if table.columns.size * len(medoids) < _LEAST_SHARED_STEPS:
-        assign(owners, nearest, 0)
-    else:
-        step = math.ceil(n / worker_count(n_jobs))
-        parts = [slice(first, first + step) for first in range(0, n, step)]
-        thread_map(lambda part: assign(owners[part], nearest[part], part.start), parts, n_jobs)
-    return owners, nearest
+class _Assigner:
+    """Gives all rows to medoids, time after time, on threads that it keeps.
+
+    A pass can take a millisecond, which is less than it takes to start threads.
+    """
+
+    def __init__(self, points: Floats, metric: str, k: int, n_jobs: int | None) -> None:
+        n, self.table = len(points), lay_out(points, metric)
+        n_parts = worker_count(n_jobs) if points.size * k >= _LEAST_SHARED_STEPS else 1
+        step = math.ceil(n / n_parts)
+        self.parts = [slice(first, first + step) for first in range(0, n, step)]
+        self.pool = ThreadPoolExecutor(n_parts)
+        self.owners, self.nearest = np.empty(n, np.int64), np.empty(n)
+
+    def assign(self, medoids: Ints, root_first: bool = False) -> float:
+        """Fill `owners` and `nearest`, and return the total distance."""
+
+        def fill(part: slice) -> None:
+            owners, nearest = self.owners[part], self.nearest[part]
+            nearest_medoids(self.table, medoids, root_first, owners, nearest, part.start)
+
+        others = self.pool.map(fill, self.parts[1:])
+        fill(self.parts[0])
+        list(others)
+        return _sum_in_order(self.nearest)
 
 
 @kernel
