@@ -20,8 +20,8 @@ from ..cluster.pam import (
     square_distances,
 )
 from ..cluster.partitions import medoid_rows
-from ..cluster.row_distances import standardised
-from ..cluster.silhouette_widths import silhouette
+from ..cluster.row_distances import row_distances, standardised
+from ..cluster.silhouette_widths import condensed_silhouette, silhouette
 from .method import Data, Prepared, checked_points
 
 Metric = Literal["euclidean", "manhattan", "jaccard"]
@@ -84,10 +84,14 @@ class MedoidSearch:
 
     def mean_width(self, space: Floats, fit: Medoids) -> float:
         """The fit's own mean silhouette width. That of clara covers only its sample."""
+        labels = fit.labels
         if isinstance(fit, ClaraFit):
-            info = clara_result(None, space, fit, self.settings).silinfo
-            return 0.0 if info is None else info.avg_width
-        return float(silhouette(space, fit.labels, len(fit.medoids))[0].mean())
+            space, labels = (
+                row_distances(space[fit.sample], self.metric),
+                fit.first_labels[fit.sample],
+            )
+        widths = silhouette if self.usepam else condensed_silhouette
+        return float(widths(space, labels, len(fit.medoids))[0].mean())
 
     def describe(
         self, original: Data, data: Prepared, space: Floats, fit: Medoids

@@ -11,6 +11,7 @@ from ..base.arguments import refuse_unported
 from ..base.dist import DISTANCES, Dist, holds_distances
 from ..base.kinds import POINTS, USUAL_METRICS
 from ..base.random import RRandom, Seed, as_generator
+from ..cluster.partitions import named_like
 from .declarations import METHOD_COLUMNS, method_outcome
 from .medoid_search import MedoidSearch, Metric
 from .method import CBIResult, Data, Fit, Method, Prepared, checked_distances, interface_of
@@ -55,6 +56,8 @@ class PamMethod(Method):
     ) -> tuple[Fit, object]:
         # The description needs the distances again, and a run should not keep them.
         space = self.search.space(data, n_jobs)
+        if not (self.datatomatrix or isinstance(data, Dist)):
+            original = named_like(original, data)  # The medoids show the numbered categories.
         fit = self.search.fit(space, self.k, generator, n_jobs)
         return Fit(fit.labels, self.k, self.k), self.search.describe(original, data, space, fit)
 
