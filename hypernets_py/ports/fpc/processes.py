@@ -13,6 +13,8 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+_MOST_IDLE = 300  # Seconds. If the caller is killed, nothing else would end its workers.
+
 
 class Processes:
     """Workers that start if the first fit outlasts `patience` seconds, and load while it ends.
@@ -69,7 +71,9 @@ class Processes:
 
         # A daemon may have no children, and some sandboxes have no semaphores.
         with contextlib.suppress(AssertionError, NotImplementedError, OSError):
-            pool = ProcessPoolExecutor(self.n_workers, initializer=_load, initargs=(self.module,))
+            pool = ProcessPoolExecutor(
+                self.n_workers, timeout=_MOST_IDLE, initializer=_load, initargs=(self.module,)
+            )
             pool.submit(int)  # The first task starts the workers.
             self._pool = pool
 
