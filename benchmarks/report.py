@@ -37,7 +37,7 @@ def rows() -> Iterator[Row]:
 
 
 def _reports(folder: Path, table: pd.DataFrame, r_subsamples: int) -> Iterator[Row]:
-    """A report with the default 100 subsamples, against R's table of stability alone."""
+    """A report with its defaults, against R's table of stability alone."""
     file, out, size = folder / "corpus.csv", folder / "report.html", f"{len(table):,} texts"
     table.to_csv(file, index=False)
     live_r().load("hypergraphs")

@@ -115,6 +115,8 @@ def find_clusters(
         method = method._replace(name="neighbors", neighbors=built.neighbors, weight=built.weight)
     if neighbors is not None:
         method = method._replace(name="neighbors", neighbors=whole("neighbors", neighbors))
+    if method.type == "zhou":  # It ignores the weights, which a distant neighbour cannot have.
+        method = method._replace(weight="binary")
     nulls, n_ref = checked_nulls(null), checked_n_ref(n_ref)
 
     findings = []

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..errors import BadInput, withheld
+from ..errors import BadInput, NonpositiveSimilarity, withheld
 from ..ports.base.random import RRandom
 from ..ports.fpc.clusterboot import clusterboot
 from ..ports.fpc.kmeans import kmeansCBI
@@ -105,7 +105,13 @@ def neighbour_points(space: Space) -> Floats:
 def neighbour_hypergraph(points: Floats, method: Method) -> Hypergraph:
     """The knn hypergraph of the points, with its nodes in their order."""
     table = pd.DataFrame(points, [f"{row:09d}" for row in range(len(points))])
-    return knn_hypergraph(table, method.neighbors, method.weight, collation="C")
+    try:
+        return knn_hypergraph(table, method.neighbors, method.weight, collation="C")
+    except NonpositiveSimilarity:
+        raise BadInput(
+            f"Among {len(points):,} rows, some of the {method.neighbors} nearest neighbours are "
+            "too distant to have a weight. Lower `neighbors`, or leave `type` out."
+        ) from None
 
 
 def _kmeans_split(

@@ -137,6 +137,13 @@ def test_neighbours_are_found_anew_in_each_subsample(monkeypatch):
     assert agreement(found, labels[[int(node[4:]) - 1 for node in hg.nodes]]) > 0.9
 
 
+def test_structureless_embeddings_have_no_clusters_among_many_neighbours():
+    embeddings = np.random.default_rng(0).normal(size=(100, 16))
+    assert hn.find_clusters(embeddings, embeddings=True, neighbors=30, **QUICK).k is None
+    with pytest.raises(hn.BadInput, match="Lower `neighbors`"):
+        hn.find_clusters(embeddings, embeddings=True, neighbors=30, type="random_walk", **QUICK)
+
+
 def test_unconnected_neighbourhoods_are_clustered_by_kmeans():
     found = hn.find_clusters(hn.knn_hypergraph(blobs(30 * np.eye(3, 12))[0], 10), **QUICK)
     assert (found.method.name, found.k) == ("kmeans", 3)
