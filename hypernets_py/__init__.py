@@ -28,6 +28,8 @@ SHORT_COMMANDS = {
     "cluster": ("hg_cluster", "Put each document, or each member, in one of k clusters."),
     "topics": ("hg_topics", "Fit a topic model, and list its topics."),
     "clusterboot": ("clusterboot", "Score each cluster of a table by how it survives resampling."),
+    "consensus": ("ConsensusClusterPlus", "Count how often each pair of items clusters together."),
+    "pvclust": ("pvclust", "Give each branch of a tree a bootstrap p-value."),
     "inertia": ("inertia_table", "Show how much inertia each cut of a tree explains."),
     "tree": ("create_clusters", "Cluster documents hierarchically and describe each cluster."),
 }

@@ -3,7 +3,7 @@
 import dataclasses
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, declare
+from ...analysis.declaration import Analysis, Command, declare
 from .kind import HYPERGRAPH, HYPERGRAPH_COLUMNS
 from .structure import Hypergraph, check_hypergraph
 
@@ -46,4 +46,8 @@ def dual_hypergraph(hg: Hypergraph) -> Hypergraph:
     )
 
 
-declare(Analysis(dual_hypergraph, HYPERGRAPH, columns=HYPERGRAPH_COLUMNS))
+declare(
+    Analysis(
+        dual_hypergraph, HYPERGRAPH, columns=HYPERGRAPH_COLUMNS, command=Command(keeps_strays=True)
+    )
+)

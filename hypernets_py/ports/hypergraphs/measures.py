@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ...analysis.declaration import Analysis, declare
+from ...analysis.declaration import Analysis, Command, declare
 from ...analysis.tables import Columns
 from ...runtime.checks import Ints, choice
 from ..base.arguments import refuse_unported
@@ -100,4 +100,11 @@ def _components(incidence: csr_array) -> pd.DataFrame:
     )
 
 
-declare(Analysis(hg_measures, HYPERGRAPH, columns=Columns(keys=("node", "edge"))))
+declare(
+    Analysis(
+        hg_measures,
+        HYPERGRAPH,
+        columns=Columns(keys=("node", "edge")),
+        command=Command(keeps_strays=True),
+    )
+)

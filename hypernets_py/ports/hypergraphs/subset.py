@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, RCall, declare
+from ...analysis.declaration import Analysis, Command, RCall, declare
 from ...errors import BadInput
 from ...runtime.checks import Bools, as_list, choice, column_of, flag, listing, wholes
 from ..base.arguments import refuse_unported
@@ -218,4 +218,12 @@ def _r_arguments(call: Call) -> dict[str, Any]:
     return {} if where is None else {"where": _checked_where(where)}
 
 
-declare(Analysis(hg_subset, HYPERGRAPH, RCall(_r_arguments), HYPERGRAPH_COLUMNS))
+declare(
+    Analysis(
+        hg_subset,
+        HYPERGRAPH,
+        RCall(_r_arguments),
+        HYPERGRAPH_COLUMNS,
+        command=Command(keeps_strays=True),
+    )
+)

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ...analysis.calls import Call
-from ...analysis.declaration import Analysis, DataKind, RCall, declare
+from ...analysis.declaration import Analysis, Command, DataKind, RCall, declare
 from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.checks import Ints, as_list, as_pandas, choice, column_of, limit
@@ -177,5 +177,6 @@ declare(
         (HYPERGRAPH, DataKind("fit", "hypergraph", TableSource)),
         RCall(reads_metadata=True),
         _columns,
+        command=Command(keeps_strays=True),
     )
 )
