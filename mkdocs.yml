@@ -30,6 +30,7 @@ nav:
       - choosing-k.md
       - topics.md
       - clusterboot.md
+      - validation.md
       - trees.md
       - scikit-learn.md
       - files.md
