@@ -40,7 +40,7 @@ def _own(centred: Floats) -> tuple[Floats, float] | None:
     if len(centred) <= centred.shape[1]:
         return None
     scaled = centred / np.sqrt(len(centred) - 1)
-    root = np.linalg.qr(scaled, mode="r")
+    root = np.asarray(np.linalg.qr(scaled, mode="r"))
     spreads = np.abs(root.diagonal())
     if (spreads <= _RANK_TOLERANCE * np.linalg.norm(scaled, axis=0)).any():
         return None

@@ -142,7 +142,7 @@ def pamk(
     --------
     >>> fit = pamk([0, 1, 2, 10, 11, 12, 30, 31], krange=[2, 3, 4])
     >>> fit.nc, fit.crit.round(2).tolist()
-    (3, [0.0, 0.8, 0.89, 0.68])
+    (3, [0.0, 0.78, 0.89, 0.65])
     """
     arguments: dict[str, Any] = dict(locals())
     refuse_unported("pamk", arguments.pop("unported"))

@@ -58,8 +58,8 @@ class Processes:
         except Exception:
             self._have_failed = True
             return None
-        for warning in caught:
-            warnings.warn_explicit(*warning, registry=self._warned)
+        for message, category, file, line in caught:
+            warnings.warn_explicit(message, category, file, line, registry=self._warned)
         return labels
 
     def _stop_timer(self) -> None:
