@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from hypernets_py.errors import RNotFound
+from hypernets_py.errors import BadInput, RNotFound
 
 
 def pytest_addoption(parser):
@@ -58,6 +58,10 @@ def pytest_runtest_call(item):
     except RNotFound as error:
         excused = item.config.getoption("without_package")
         if item.config.getoption("without_r") or any(f"‘{name}’" in str(error) for name in excused):
+            pytest.skip(str(error))
+        raise
+    except BadInput as error:
+        if sys.platform == "darwin" and "needs PyICU" in str(error):  # `all` leaves it out there.
             pytest.skip(str(error))
         raise
 

@@ -1,5 +1,6 @@
 """Which R is used, and what `hypernets-py install-r` does when it cannot or need not fetch one."""
 
+import asyncio
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from hypernets_py.cli.main import BAD_INPUT, NO_R, main
 from hypernets_py.errors import RNotFound
 from hypernets_py.r import install as r_install
+from hypernets_py.r import rscript
 from hypernets_py.r.rscript import rscripts
 
 
@@ -18,6 +20,7 @@ def prefix(tmp_path, monkeypatch):
     monkeypatch.setenv("HYPERNETS_PY_R", str(tmp_path / "r"))
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("R_HOME", raising=False)
+    monkeypatch.setattr(rscript, "_installed_homes", list)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     return tmp_path / "r"
 
@@ -55,7 +58,8 @@ def test_only_a_change_installs_again(prefix, steps):
     assert not r_install.install_r(prefix)
     assert r_install.install_r(prefix, "4.1", without=["tm"])
     assert "r-base=4.1" in steps[-1]
-    assert "r-tm" not in steps[-1]
+    assert "r-fpc" in steps[-1][-1].split()
+    assert "r-tm" not in steps[-1][-1].split()
 
 
 def test_a_failed_download_is_explained_and_can_be_repeated(prefix, monkeypatch, capsys):
@@ -76,3 +80,49 @@ def test_a_folder_in_use_is_left_alone(prefix, steps, capsys):
     assert "is in use" in capsys.readouterr().err
     assert steps == []
     assert [file.name for file in prefix.iterdir()] == ["thesis.tex"]
+
+
+def test_a_program_in_the_working_folder_is_not_taken_for_r(prefix, tmp_path, monkeypatch):
+    monkeypatch.chdir(with_rscript(tmp_path / "download").parent)
+    with pytest.raises(RNotFound):
+        rscripts()
+
+
+def test_packages_without_a_build_are_left_out():
+    async def solve(specs):
+        if {"r-tm", "r-base=9"} & set(specs):
+            raise LookupError
+        return specs
+
+    def most(required, optional):
+        return asyncio.run(r_install.solve_most(solve, LookupError, required, optional))
+
+    assert most(["r-base"], ["r-ca"]) == (["r-base", "r-ca"], [])
+    assert most(["r-base"], ["r-ca", "r-tm", "r-fpc"]) == (["r-base", "r-ca", "r-fpc"], ["r-tm"])
+    with pytest.raises(LookupError):
+        most(["r-base=9"], ["r-ca"])
+
+
+def test_what_was_left_out_is_named(prefix, steps, capsys):
+    assert main(["install-r"]) == 0
+    assert "Left out" not in capsys.readouterr().out
+    (prefix / "hypernets-py-left-out.txt").write_text("r-rspectra\nr-tm", "utf-8")
+    assert main(["install-r"]) == 0
+    assert "R 4.5: RSpectra, tm." in capsys.readouterr().out
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs Windows")
+def test_windows_offers_the_newest_of_its_installed_rs_first(tmp_path, monkeypatch):
+    monkeypatch.setenv("ProgramFiles", str(tmp_path))
+    old, new = (with_rscript(tmp_path / "R" / name / "bin") for name in ("R-4.9.1", "R-4.10.0"))
+    assert [program for program in rscripts() if tmp_path in program.parents] == [new, old]
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs Windows")
+def test_condas_r_for_windows_gets_its_libraries_on_the_path(tmp_path):
+    (tmp_path / "conda-meta").mkdir()
+    (folder := tmp_path / "lib" / "R" / "bin").mkdir(parents=True)
+    (program := folder / "Rscript.bat").write_text("@echo %PATH%", "utf-8")
+    with open(tmp_path / "said.txt", "wb") as said:
+        assert rscript.run_rscript(program, [], 60, {}, said) == 0
+    assert os.fsencode(tmp_path / "Library" / "bin") in (tmp_path / "said.txt").read_bytes()

@@ -7,12 +7,17 @@ installed. It also runs as a script, in a throwaway environment that has py-ratt
 from __future__ import annotations
 
 import argparse
+import contextlib
+import functools
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
+
+Solution = TypeVar("Solution")
 
 R_VERSION = "4.5"
 R_PACKAGES = (
@@ -27,6 +32,7 @@ R_PACKAGES = (
     "tm",
 )
 _RECEIPT = "hypernets-py-packages.txt"
+_LEFT_OUT = "hypernets-py-left-out.txt"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +48,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         choices=R_PACKAGES,
         default=[],
-        help="leave out an R package that has no build for that version",
+        help="leave out an R package",
     )
 
 
@@ -64,45 +70,114 @@ def python_in(prefix: Path) -> Path:
 def is_installed(prefix: Path) -> bool:
     """Whether an installation in `prefix` ran to its end."""
     receipt = prefix / _RECEIPT
-    return receipt.is_file() and bool(receipt.read_text())
+    return receipt.is_file() and bool(receipt.read_bytes())
+
+
+def program_folders(prefix: Path) -> list[Path]:
+    """What an environment needs on the PATH. Windows looks for its libraries there too."""
+    if os.name != "nt":
+        return [prefix / "bin"]
+    inside = ("", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin", "Scripts", "bin")
+    return [prefix / folder for folder in inside]
+
+
+def conda_name(r_package: str) -> str:
+    """What conda-forge calls an R package."""
+    return f"r-{r_package.lower()}"
+
+
+def left_out(prefix: Path) -> list[str]:
+    """The optional packages that conda-forge had no build of, by its names."""
+    listed = prefix / _LEFT_OUT
+    return listed.read_text("utf-8").split() if listed.is_file() else []
+
+
+def missing_r_packages(prefix: Path) -> list[str]:
+    """The R packages among those that were `left_out`."""
+    return [package for package in R_PACKAGES if conda_name(package) in left_out(prefix)]
 
 
 def install_r(
-    prefix: Path, r_version: str = R_VERSION, without: Sequence[str] = (), also: Sequence[str] = ()
+    prefix: Path,
+    r_version: str = R_VERSION,
+    without: Sequence[str] = (),
+    also: Sequence[str] = (),
+    optional: Sequence[str] = (),
 ) -> bool:
     """Install R in `prefix`, and return False if it was there already.
 
-    `without` names R packages to leave out, and `also` further conda-forge packages. Raises
-    `FileExistsError` if the folder holds something else, and `CalledProcessError` if a step fails.
+    `without` names R packages to leave out. `also` and `optional` are further conda-forge packages.
+    The R packages are optional too: see `left_out`.
     """
-    specs = [f"r-base={r_version}"]
-    specs += [*(f"r-{package.lower()}" for package in R_PACKAGES if package not in without), *also]
-    receipt, wanted = prefix / _RECEIPT, "\n".join(specs)
+    packages = [conda_name(package) for package in R_PACKAGES if package not in without]
+    title = f"R {r_version} (about 2 GB)"
+    return install(prefix, title, [f"r-base={r_version}", *also], [*packages, *optional])
+
+
+def install(
+    prefix: Path,
+    title: str,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    platform: str = "",
+) -> bool:
+    """Install packages of conda-forge, for this machine or for a `platform` such as "win-64".
+
+    Raises `FileExistsError` if the folder holds something else, and `CalledProcessError` if a step
+    fails.
+    """
+    receipt, wanted = prefix / _RECEIPT, "\n".join([*required, *optional])
     if receipt.is_file():
-        if receipt.read_text() == wanted:
+        if sorted(receipt.read_text("utf-8").split()) == sorted(wanted.split()):
             return False
     elif prefix.exists() and any(prefix.iterdir()):
         raise FileExistsError(f"{prefix} is in use; choose a new or empty folder.")
     prefix.mkdir(parents=True, exist_ok=True)
     receipt.touch()  # Marks the folder as ours, so that an interrupted run can resume.
-    print(f"Fetching R {r_version} from conda-forge into {prefix} (about 2 GB).", file=sys.stderr)
+    print(f"Fetching {title} from conda-forge into {prefix}.", file=sys.stderr)
+    job = [prefix.absolute(), platform, " ".join(required), " ".join(optional)]
     with tempfile.TemporaryDirectory() as folder:
         python = python_in(Path(folder))
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([python, "-m", "pip", "install", "-q", "py-rattler>=0.20"], check=True)
-        subprocess.run([python, "-I", __file__, prefix.absolute(), *specs], check=True)
-    receipt.write_text(wanted)
+        subprocess.run([python, "-I", __file__, *job], check=True)
+    receipt.write_text(wanted, "utf-8")
     return True
 
 
-async def _solve_and_install(prefix: str, specs: list[str]) -> None:
-    import rattler
+async def solve_most(
+    solve: Callable[[list[str]], Awaitable[Solution]],
+    unsolvable: type[Exception],
+    required: list[str],
+    optional: list[str],
+) -> tuple[Solution, list[str]]:
+    """The solution with each optional package that can be had, and the names of the others."""
+    with contextlib.suppress(unsolvable):
+        return await solve(required + optional), []
+    solution, kept = await solve(required), list[str]()
+    for package in optional:
+        with contextlib.suppress(unsolvable):
+            solution = await solve([*required, *kept, package])
+            kept.append(package)
+    return solution, [package for package in optional if package not in kept]
 
-    records = await rattler.solve(
-        ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
+
+async def _solve_and_install(prefix: str, platform: str, required: str, optional: str) -> None:
+    import rattler
+    from rattler.exceptions import SolverError
+
+    target = rattler.Platform(platform) if platform else rattler.Platform.current()
+    solve = functools.partial(
+        rattler.solve,
+        ["conda-forge"],
+        gateway=rattler.Gateway(),
+        platforms=[target, "noarch"],
+        virtual_packages=[] if platform else rattler.VirtualPackage.detect(),
     )
-    Path(prefix, _RECEIPT).write_text("")  # Until here, an earlier installation is intact.
-    await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
+    records, missing = await solve_most(solve, SolverError, required.split(), optional.split())
+    Path(prefix, _RECEIPT).write_bytes(b"")  # Until here, an earlier installation is intact.
+    await rattler.install(records, prefix, platform=target, show_progress=sys.stderr.isatty())
+    Path(prefix, _LEFT_OUT).write_text("\n".join(missing), "utf-8")
 
 
 if __name__ == "__main__":
@@ -110,7 +185,7 @@ if __name__ == "__main__":
 
     status = 0
     try:
-        asyncio.run(_solve_and_install(sys.argv[1], sys.argv[2:]))
+        asyncio.run(_solve_and_install(*sys.argv[1:]))
     except Exception as error:
         print(error, file=sys.stderr, flush=True)
         status = 1

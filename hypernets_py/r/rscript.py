@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import shutil
+import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,14 @@ from typing import IO
 
 from ..errors import HypernetsError, RNotFound
 from . import install
+
+_RSCRIPT = "Rscript.exe" if os.name == "nt" else "Rscript"
+# CRAN's, and Homebrew's on each chip.
+_MAC_HOMES = (
+    Path("/Library/Frameworks/R.framework/Resources"),
+    Path("/opt/homebrew/lib/R"),
+    Path("/usr/local/lib/R"),
+)
 
 
 class RError(HypernetsError):
@@ -28,32 +36,55 @@ class RTimeout(HypernetsError):
 def rscripts() -> list[Path]:
     """Every ``Rscript`` there is, the preferred one first, or else `RNotFound`.
 
-    They are looked for in ``R_HOME``, on the PATH, in the Windows registry, in this Python's conda
-    environment, and where ``hypernets-py install-r`` puts one.
+    They are looked for in ``R_HOME``, on the PATH, where R's installers for Windows and macOS put
+    one, in this Python's conda environment, and where ``hypernets-py install-r`` puts one.
     """
     homes = [Path(home) for home in filter(None, [os.environ.get("R_HOME")])]
-    others = [*_registered_homes(), Path(sys.prefix, "lib", "R")]
+    others = [*_installed_homes(), Path(sys.prefix, "lib", "R")]
     if install.is_installed(prefix := install.default_prefix()):
         others.append(prefix / "lib" / "R")
-    folders = [*(str(home / "bin") for home in homes), None, *(str(o / "bin") for o in others)]
-    found = (shutil.which("Rscript", path=folder) for folder in folders)
-    if programs := list(dict.fromkeys(Path(program) for program in found if program)):
-        return programs
+    # Not `shutil.which`, which on Windows would first take whatever lies in the working folder.
+    on_path = [Path(folder.strip('"')) for folder in os.get_exec_path() if folder]
+    folders = [*(home / "bin" for home in homes), *on_path, *(home / "bin" for home in others)]
+    found = (folder.absolute() / _RSCRIPT for folder in folders)
+    programs: dict[Path, Path] = {}
+    for program in found:
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            programs.setdefault(program.resolve(), program)
+    if programs:
+        return list(programs.values())
     raise RNotFound(
         "This needs R, and there is no Rscript on the PATH or in R_HOME. Install R, or run "
         "`hypernets-py install-r`."
     )
 
 
-def _registered_homes() -> list[Path]:
-    homes: list[Path] = []
+def _installed_homes() -> list[Path]:
+    """Windows' installer never adds R to the PATH, and a Mac's apps do not get the shell's."""
+    homes = list(_MAC_HOMES) if sys.platform == "darwin" else []
     if sys.platform == "win32":
         import winreg
 
         for root in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
             with contextlib.suppress(OSError), winreg.OpenKey(root, r"Software\R-core\R") as key:
                 homes.append(Path(winreg.QueryValueEx(key, "InstallPath")[0]))
+        for variable, pattern in (("ProgramFiles", "R/R-*"), ("LOCALAPPDATA", "Programs/R/R-*")):
+            if folder := os.environ.get(variable):
+                homes += sorted(Path(folder).glob(pattern), key=_version_in, reverse=True)
     return homes
+
+
+def _version_in(home: Path) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", home.name)]
+
+
+def _library_path(program: Path) -> dict[str, str]:
+    """The PATH without which conda's R for Windows cannot find its libraries."""
+    prefix = next((p for p in program.parents[:4] if (p / "conda-meta").is_dir()), None)
+    if os.name != "nt" or prefix is None:
+        return {}
+    folders = [*map(str, install.program_folders(prefix)), *os.get_exec_path()]
+    return {"PATH": os.pathsep.join(folders)}
 
 
 def run_rscript(
@@ -75,7 +106,7 @@ def run_rscript(
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=output,
-        env=inherited | dict(env),
+        env=inherited | _library_path(program) | dict(env),
         cwd=cwd,
     ) as process:
         try:

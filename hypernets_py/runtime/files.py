@@ -38,7 +38,9 @@ def write_file(path: FilePath, content: str | bytes, inputs: Iterable[FilePath] 
         else:
             _replace(target.resolve(), data)
     except OSError as error:
-        raise BadInput(f"Cannot write {target}: {error.strerror}.") from error
+        is_locked = os.name == "nt" and isinstance(error, PermissionError) and target.is_file()
+        remedy = " If another program, such as Excel, has it open, close it." if is_locked else ""
+        raise BadInput(f"Cannot write {target}: {error.strerror}.{remedy}") from error
     return target
 
 
