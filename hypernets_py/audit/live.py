@@ -1,5 +1,6 @@
 """Compare an analysis with what R computes, stage by stage."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..r.rscript import RTimeout
 from ..r.stages import compute_in_r
 from ..runtime.checks import listing
 from .compare import Difference, Tolerance, compare, n_values
+from .other_platform import distances_in_r, explained_by_platform
 from .pairing import paired, plain_name
 from .provenance import provenance
 from .saved import their_tables
@@ -31,6 +33,7 @@ def check_live(given: Call, timeout: float, tolerance: Tolerance) -> Verificatio
     else:
         in_r = nearest_in_r(in_r)[0]
         stages_in_r = _stages(in_r)
+    deadline = time.monotonic() + timeout
     computed = compute_in_r(in_r, stages_in_r, timeout)
     checks, more_notes = _checked(stages, computed.stages, tolerance)
     notes += more_notes
@@ -52,7 +55,16 @@ def check_live(given: Call, timeout: float, tolerance: Tolerance) -> Verificatio
     checks += [StageCheck(stage.name, NOT_REACHED) for stage in stages[len(checks) :]]
     record = provenance(given)
     record["versions"] |= computed.versions
-    return Verification(analysis.name, computed.witness, checks, causes, settings, notes, record)
+    found = Verification(analysis.name, computed.witness, checks, causes, settings, notes, record)
+    if len(computed.stages) < len(stages):
+        return found
+    return explained_by_platform(
+        found,
+        call,
+        recheck=lambda other: _checked(_stages(other), computed.stages, tolerance)[0],
+        r_platform=computed.versions["R's platform"],
+        r_distances=lambda: distances_in_r(in_r, max(0.0, deadline - time.monotonic())),
+    )
 
 
 def _stages(call: Call) -> list[Stage]:

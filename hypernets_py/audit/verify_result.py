@@ -62,7 +62,7 @@ class Verification(Findings):
         The likely reasons for a difference, the most specific first.
     reproduced_by : dict or None
         The `collation`, `sample_kind`, `tokens` and `decimals` under which `verify` accepts a
-        saved result that differs.
+        saved result that differs. Or R's `platform`, if that is the only cause.
     notes : list of str
     provenance : dict
         ``input_sha256``, ``files``, ``calls`` with every setting, ``set_aside`` and ``versions``.
@@ -94,6 +94,11 @@ class Verification(Findings):
         if self.agrees:
             total = sum(stage.n_compared for stage in self.stages)
             yield f"AGREES: {self.analysis} gives the same {total:,} values as {self.witness}."
+        elif platform := (self.reproduced_by or {}).get("platform"):
+            yield (
+                f"DIFFERS ONLY BY PLATFORM: {self.analysis} departs from {self.witness} where "
+                f"distances tie, as R on {platform} departs from R on x86-64."
+            )
         else:
             where = f"first at the stage {first.name!r}" if first else "as nothing was compared"
             yield f"DIFFERS: {self.analysis} departs from {self.witness}, {where}."

@@ -87,7 +87,7 @@ def noting_ties(tree: Hclust, d: Dist, members: Floats | None) -> Hclust:
     """Return `tree`, and remember which of its cuts `warn_of_ties` must warn of."""
     if not _is_watching() or not (d in _measures or _has_ties(_some(d.values))):
         return tree
-    n, linkage, measure = d.Size, tree.method, _measure_of(d)
+    n, linkage, measure = d.Size, tree.method, measure_of(d)
     if not _rounding_matters(measure, n, linkage):
         return tree
     if len(d) > MOST_PAIRS:
@@ -158,7 +158,8 @@ def _count_at(height: Floats, h: float) -> int:
     return 1 + int(np.count_nonzero(height > h))
 
 
-def _measure_of(d: Dist) -> Measure:
+def measure_of(d: Dist) -> Measure:
+    """How `d` came about, as far as that is known."""
     given = Measure(lambda rows: take_rows(d.values, d.Size, rows))
     noted, few = _measures.get(d), _few(d.Size)
     # The values may have been edited in place since.

@@ -59,9 +59,12 @@ def tried_elsewhere(fit: Fitting[Watched]) -> Callable[..., Fit]:
 
         def differs() -> bool:
             try:
-                return not np.array_equal(fit(method, data, rows, None, 1).labels, ours.labels)
+                theirs = fit(method, data, rows, None, 1)
             except BadInput:  # There the heights no longer rise.
                 return True
+            if ours.overlapping is None:
+                return not np.array_equal(theirs.labels, ours.labels)
+            return not np.array_equal(theirs.model[0], ours.model[0])  # Each branch is a cluster.
 
         if trial == "heights" and ties.may_change(ours.model[1], ours.nc, method.linkage):
             message = ties.MAY_DIFFER
