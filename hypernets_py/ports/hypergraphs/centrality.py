@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ...analysis.declaration import Analysis, declare
+from ...analysis.declaration import Analysis, Command, declare
 from ...analysis.tables import Columns
 from ...errors import BadInput
 from ...runtime.blas import single_threaded_blas
@@ -157,4 +157,11 @@ def _of_memberships(graph: CliqueExpansion, type: str, settings: Settings) -> Fl
     return scores if settings.normalize else scores / scores.max()
 
 
-declare(Analysis(hg_centrality, HYPERGRAPH, columns=Columns(keys=("node",))))
+declare(
+    Analysis(
+        hg_centrality,
+        HYPERGRAPH,
+        columns=Columns(keys=("node",)),
+        command=Command(keeps_strays=True),
+    )
+)

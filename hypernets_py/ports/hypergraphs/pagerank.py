@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ...analysis.declaration import Analysis, declare
+from ...analysis.declaration import Analysis, Command, declare
 from ...analysis.tables import Columns
 from ...errors import BadInput, NotConverged, warn
 from ...runtime.checks import Floats, choice, limit, listing, number, whole
@@ -130,4 +130,8 @@ def _restart(hg: Hypergraph, personalized: Any) -> Floats:
     return restart / restart.sum()
 
 
-declare(Analysis(hg_pagerank, HYPERGRAPH, columns=Columns(keys=("node",))))
+declare(
+    Analysis(
+        hg_pagerank, HYPERGRAPH, columns=Columns(keys=("node",)), command=Command(keeps_strays=True)
+    )
+)

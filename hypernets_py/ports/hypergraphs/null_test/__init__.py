@@ -152,6 +152,8 @@ declare(
         hg_null_test,
         HYPERGRAPH,
         columns=Columns(keys=("statistic",), unit_scale="z", incidental="n|method"),
-        command=Command(examples=("meetings.csv --actor person --group meeting --seed 1",)),
+        command=Command(
+            examples=("meetings.csv --actor person --group meeting --seed 1",), keeps_strays=True
+        ),
     )
 )

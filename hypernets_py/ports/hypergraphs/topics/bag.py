@@ -13,7 +13,6 @@ from ...base.collation import sorted_names
 from ...base.kinds import with_noise
 from ..kind import HYPERGRAPH
 from ..structure import Hypergraph, check_hypergraph
-from ..text import text_hypergraph
 
 
 def as_bag(hg: Hypergraph) -> Hypergraph:
@@ -62,7 +61,5 @@ def _noisy(call: Call, seed: int) -> Call:
 
 
 # A hypergraph whose documents are what is clustered. Its words keep their order in every rerun,
-# because a seed draws for them too. A command builds it from all of the texts, connected or not.
-DOCUMENTS = dataclasses.replace(
-    HYPERGRAPH, source=text_hypergraph, shuffled=_shuffled, noisy=_noisy
-)
+# because a seed draws for them too.
+DOCUMENTS = dataclasses.replace(HYPERGRAPH, shuffled=_shuffled, noisy=_noisy)

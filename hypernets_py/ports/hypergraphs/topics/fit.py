@@ -169,6 +169,7 @@ declare(
             ),
             what=(*TABLES, "by:COLUMN (the prevalence in each group)"),
             prints=True,
+            keeps_strays=True,
         ),
     )
 )

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 import pandas as pd
 
-from ....analysis.declaration import Analysis, declare
+from ....analysis.declaration import Analysis, Command, declare
 from ....analysis.tables import Columns
 from ....errors import ArbitraryResult, BadInput, warn
 from ....runtime.checks import Floats, Ints, as_list, choice, flag, limit, unique_names, whole
@@ -195,4 +195,11 @@ def _collapsed(columns: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-declare(Analysis(hg_keywords, HYPERGRAPH, columns=Columns(keys=("type", "cluster", "rank"))))
+declare(
+    Analysis(
+        hg_keywords,
+        HYPERGRAPH,
+        columns=Columns(keys=("type", "cluster", "rank")),
+        command=Command(keeps_strays=True),
+    )
+)

@@ -12,9 +12,10 @@ from ....errors import BadInput
 from ....runtime.checks import Floats, Ints, as_pandas, choice, limit, listing, number, whole
 from ...base.arguments import refuse_unported
 from ...base.labels import coded
+from ..kind import HYPERGRAPH
 from ..node_arguments import places_of
 from ..structure import Hypergraph, check_hypergraph
-from .bag import DOCUMENTS, as_bag
+from .bag import as_bag
 from .fit import fitted_for_command, fitted_to_same_data
 from .labels import Topics, as_topics, first_column
 from .model import TopicModel, check_model
@@ -213,12 +214,13 @@ def _given_words(hg: Hypergraph, words: Any, n: int | None) -> tuple[pd.Index, l
 declare(
     Analysis(
         hg_topic_quality,
-        DOCUMENTS,
+        HYPERGRAPH,
         RCall(nearest=fitted_to_same_data),
         Columns(keys=("topic",), incidental="coherence_type|exclusivity_type"),
         command=Command(
             "--topics K fits K topics with the defaults of hg_topics, and scores them.",
             prepare=fitted_for_command,
+            keeps_strays=True,
         ),
     )
 )

@@ -16,7 +16,7 @@ from ....runtime.memory import require_memory
 from ...base.arguments import refuse_unported
 from ..kind import HYPERGRAPH
 from ..structure import Hypergraph
-from .bag import DOCUMENTS, as_bag
+from .bag import as_bag
 from .fit import fitted_for_command, fitted_to_same_data
 from .labels import as_topics
 from .model import TopicModel, check_model
@@ -162,16 +162,17 @@ def _edges(names: pd.Index, source: Ints, target: Ints, weight: Floats) -> pd.Da
 
 
 _COLUMNS = Columns(keys=("source", "target"))
-declare(Analysis(hg_relations, HYPERGRAPH, columns=_COLUMNS))
+declare(Analysis(hg_relations, HYPERGRAPH, columns=_COLUMNS, command=Command(keeps_strays=True)))
 declare(
     Analysis(
         topic_network,
-        DOCUMENTS,
+        HYPERGRAPH,
         RCall(nearest=fitted_to_same_data),
         _COLUMNS,
         command=Command(
             "--topics K fits K topics with the defaults of hg_topics, and links them.",
             prepare=fitted_for_command,
+            keeps_strays=True,
         ),
     )
 )

@@ -118,7 +118,8 @@ declare(
         outcome=_outcome,
         seed_step=lambda call: int(call.settings["nstart"]),
         command=Command(
-            examples=("abstracts.csv --column text --stop-words en --min-count 3 --k 4:12",)
+            examples=("abstracts.csv --column text --stop-words en --min-count 3 --k 4:12",),
+            keeps_strays=True,
         ),
     )
 )

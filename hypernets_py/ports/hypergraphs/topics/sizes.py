@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....analysis.declaration import Analysis, declare
+from ....analysis.declaration import Analysis, Command, declare
 from ....analysis.tables import Columns
 from ....errors import BadInput
 from ....runtime.checks import listing
@@ -59,4 +59,11 @@ def hg_topic_sizes(
     return pd.DataFrame(table)
 
 
-declare(Analysis(hg_topic_sizes, HYPERGRAPH, columns=Columns(keys=("topic",))))
+declare(
+    Analysis(
+        hg_topic_sizes,
+        HYPERGRAPH,
+        columns=Columns(keys=("topic",)),
+        command=Command(keeps_strays=True),
+    )
+)
