@@ -1,8 +1,9 @@
 """pvclust, consensus clustering and cor.
 
-R's pvclust takes ten minutes at this size. So it is timed at two small numbers of runs, and the
-line through them gives its time at 1,000; ours is timed whole. ConsensusClusterPlus cannot be
-installed here, so its side is ``r_reference``, which does the same fits and draws no plots.
+R's pvclust takes ten minutes at this size, and pam and km take minutes. So those are timed at 1 and
+at 7 replicates, and the line through the two gives their time; ours is timed whole.
+ConsensusClusterPlus cannot be installed here, so its side is ``r_reference``, which does the same
+fits and draws no plots.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,8 @@ import hypernets_py as hn
 
 from .harness import Row, live_r, r_seconds, seconds
 
-NBOOT, FEW, MORE = 1000, 1, 6
+NBOOT, REPS, FEW, MORE = 1000, 100, 1, 7
+EIGHTY_BITS = "R adds in the processor's 80 bits; `cor` builds each such step from many in doubles."
 
 
 def expression(n_rows: int, n_columns: int, missing: float = 0) -> np.ndarray:
@@ -29,27 +31,32 @@ def rows() -> Iterator[Row]:
     yield from pvclust_rows()
     yield from consensus_rows()
     x = expression(1000, 500)
-    yield Row("`cor`", "1,000 x 500", seconds(partial(hn.cor, x)), "R", r_seconds("cor(x)", x=x))
+    ours, theirs = seconds(partial(hn.cor, x)), r_seconds("cor(x)", x=x)
+    yield Row("`cor`", "1,000 x 500", ours, "R", theirs, floor=EIGHTY_BITS)
+
+
+def scaled_up(code: str, replicates: int, **variables: object) -> float:
+    """The time of R code when its variable `n` is `replicates`."""
+    few, more = (r_seconds(code, n=n, **variables) for n in (FEW, MORE))
+    return few + (more - few) / (MORE - FEW) * (replicates - FEW)
 
 
 def pvclust_rows() -> Iterator[Row]:
     for work, missing in (("`pvclust`", 0), ("`pvclust`, 2.5% of cells missing", 0.025)):
         x = expression(900, 73, missing)
-        few, more = (
-            r_seconds("pvclust::pvclust(x, nboot = n, iseed = 1, quiet = TRUE)", x=x, n=n)
-            for n in (FEW, MORE)
-        )
-        theirs = few + (more - few) / (MORE - FEW) * (NBOOT - FEW)
+        theirs = scaled_up("pvclust::pvclust(x, nboot = n, iseed = 1, quiet = TRUE)", NBOOT, x=x)
         ours = seconds(partial(hn.pvclust, x, nboot=NBOOT, iseed=1))
         yield Row(work, "900 x 73, 10,000 runs", ours, "pvclust, scaled up", theirs, 200)
 
 
 def consensus_rows() -> Iterator[Row]:
     live_r().load("consensus", real=False)
-    x = expression(2000, 1000)
+    x, size = expression(2000, 1000), "1,000 items x 2,000, k to 8, 100 runs"
     for algorithm, goal in (("hc", 30), ("pam", 30), ("km", 150)):
-        arguments = {"maxK": 8, "reps": 100, "clusterAlg": algorithm, "seed": 1}
-        ours = seconds(partial(hn.ConsensusClusterPlus, x, **arguments))
-        theirs = r_seconds("do.call(ConsensusClusterPlus, c(list(x), a))", x=x, a=arguments)
-        size = "1,000 items x 2,000, k to 8, 100 runs"
-        yield Row(f"`ConsensusClusterPlus`, {algorithm}", size, ours, "r_reference", theirs, goal)
+        ours = seconds(partial(hn.ConsensusClusterPlus, x, 8, REPS, clusterAlg=algorithm, seed=1))
+        code = f'ConsensusClusterPlus(x, 8, n, clusterAlg = "{algorithm}", seed = 1)'
+        if algorithm == "hc":
+            peer, theirs = "r_reference", r_seconds(code, x=x, n=REPS)
+        else:
+            peer, theirs = "r_reference, scaled up", scaled_up(code, REPS, x=x)
+        yield Row(f"`ConsensusClusterPlus`, {algorithm}", size, ours, peer, theirs, goal)

@@ -60,7 +60,7 @@ def plot_consensus(
         interpolation="nearest" if n < 300 else "antialiased",
     )
     bar = ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Share of runs together")
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     along = found.consensusClass.to_numpy()[order]
     firsts = np.flatnonzero(np.diff(along, prepend=0))
     sizes = np.diff(firsts, append=n)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..runtime.checks import Floats, Ints
-from ..runtime.kernels import kernel
+from ..runtime.kernels import int64, kernel
 from ..runtime.memory import require_memory
 from ..runtime.threads import thread_map
 
@@ -77,7 +77,7 @@ def share_matrix(labels: Labels) -> Floats:
 @kernel
 def _fill_rows(labels: Labels, first: int, out: Floats) -> None:
     for i in range(len(out)):
-        fill_shares(labels, first + i, np.int64(0), out[i])
+        fill_shares(labels, first + i, int64(0), out[i])
 
 
 def shares_by_group(labels: Labels, groups: Ints) -> Floats:
@@ -91,7 +91,7 @@ def shares_by_group(labels: Labels, groups: Ints) -> Floats:
 def _add_rows(labels: Labels, groups: Ints, first: int, sums: Floats) -> None:
     shares = np.empty(groups.size)
     for i in range(len(sums)):
-        fill_shares(labels, first + i, np.int64(0), shares)
+        fill_shares(labels, first + i, int64(0), shares)
         shares[first + i] = 0.0
         for j in range(groups.size):
             sums[i, np.uint64(groups[j])] += shares[j]

@@ -45,6 +45,20 @@ def test_stability_and_clusterboot_equal_one_thread(client, hg):
     assert finished_by_worker(client) != before
 
 
+def test_pvclust_and_consensus_equal_one_thread(client):
+    table = np.random.default_rng(0).normal(size=(80, 40))
+
+    def both(**options):
+        counts = hn.pvclust(table, nboot=5, iseed=1, **options).count
+        consensus = hn.ConsensusClusterPlus(table, seed=1, **options)[3].consensusMatrix
+        return counts.to_numpy().tolist(), consensus.tolist()
+
+    expected, before = both(n_jobs=1), finished_by_worker(client)
+    with joblib.parallel_config("dask"):
+        assert both() == expected
+    assert finished_by_worker(client) != before
+
+
 def test_both_workers_take_part_and_each_gets_the_data_once(client, tmp_path):
     def copy_used(shared, task):
         (tmp_path / str(os.getpid())).touch()

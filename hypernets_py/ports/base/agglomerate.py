@@ -155,12 +155,15 @@ def _merge(
         _fetch(work, bases, alive, count, low_at, to_low)
         _fetch(work, bases, alive, count, high_at, to_high)
         if rivals.size:
-            rivals[step] = np.inf
+            rival = np.inf
             for k in range(count):
-                if k != low_at and k != high_at:
-                    rivals[step] = min(rivals[step], to_low[k], to_high[k])
-                if k != low_at and method >= _MEDIAN:
-                    rivals[step] = min(rivals[step], gap[k])
+                near = to_low[k] if to_low[k] < to_high[k] else to_high[k]
+                if near < rival and k != low_at and k != high_at:
+                    rival = near
+            for k in range(count if method >= _MEDIAN else 0):
+                if gap[k] < rival and k != low_at:
+                    rival = gap[k]
+            rivals[step] = rival
         a, b = sizes[low_at], sizes[high_at]
         _lance_williams(method, to_low, to_high, h, a, b, sizes, to_both[:count])
 

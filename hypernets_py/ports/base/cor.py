@@ -71,7 +71,7 @@ def cor(
     >>> cor([1, 2, 3, 4], [1, 3, 2, 4], method="spearman")
     0.8
     """
-    use, kind = full_name("use", use, USES), full_name("method", method, get_args(Method))
+    rule, kind = full_name("use", use, USES), full_name("method", method, get_args(Method))
     tables = [as_pandas(table) for table in (x, y) if table is not None]
     parts = [numeric_matrix(name, t, True) for name, t in zip("xy", tables, strict=False)]
     are_vectors = all(not isinstance(t, dict) and np.ndim(t) == 1 for t in tables)
@@ -82,18 +82,18 @@ def cor(
             f"`x` has {len(parts[0]):,} rows and `y` has {len(parts[-1]):,}; give the same rows."
         )
     values, width = np.hstack(parts), parts[0].shape[1]
-    require_usable(values, use, "use")
+    require_usable(values, rule, "use")
     labels = [
         pd.DataFrame(t).columns if isinstance(t, pd.DataFrame | dict) else None for t in tables
     ]
-    matrix = _matrix(values, None if y is None else width, use, kind, n_jobs)
+    matrix = _matrix(values, None if y is None else width, rule, kind, n_jobs)
     if np.isnan(matrix).any():
         names = [
             name
             for own, part in zip(labels, parts, strict=True)
             for name in (range(1, part.shape[1] + 1) if own is None else own)
         ]
-        if constant := [names[j] for j in constant_columns(usable_rows(values, use))]:
+        if constant := [names[j] for j in constant_columns(usable_rows(values, rule))]:
             warn(f"The standard deviation is zero in column {listing(constant)}, which gives NaN.")
     if are_vectors:
         return float(matrix[0, 0])
@@ -178,7 +178,7 @@ def _in_blocks(
     extended = _ROOTS if width is not None or is_pairwise else _NOTHING
     if is_pairwise and method == "pearson":
         extended = _ALL
-    is_void = np.isnan(values).any(axis=0) & (not is_pairwise)
+    is_void = np.asarray(np.isnan(values).any(axis=0) & (not is_pairwise))
     n_own = n_columns if width is None else width
 
     def fill(first: int) -> None:
@@ -243,8 +243,8 @@ def _averaged(sums: Floats, plane: int, i: int, j: int) -> Extended:
 def _ratios(sums: Floats, extended: int) -> Floats:
     """Each covariance over the two standard deviations, clipped to ±1."""
     out = np.empty(sums.shape[1:])
-    for i in range(out.shape[0]):
-        for j in range(out.shape[1]):
+    for i in range(sums.shape[1]):
+        for j in range(sums.shape[2]):
             high, low = _averaged(sums, PRODUCTS, i, j)
             a, b = _averaged(sums, OWN_SQUARES, i, j), _averaged(sums, OTHER_SQUARES, i, j)
             is_defined = a[0] > 0 and b[0] > 0

@@ -15,7 +15,7 @@ from ..base.arguments import full_name
 from ..base.close_calls import error_scale, rough_correlation, sum_error
 from ..base.columns import require_finite, users_distances
 from ..base.cor import PAIRWISE, USES, pair_correlations, usable_rows
-from ..base.metrics import METRICS, empty_distances, pair_distances, row_start, take_rows
+from ..base.metrics import METRICS, empty_distances, pair_distances, row_start
 from ..base.random import RRandom
 
 CORRELATIONS = ("pearson", "spearman")
@@ -31,8 +31,20 @@ class Distances(NamedTuple):
     error: float = 0.0
 
     def take(self, items: Ints) -> "Distances":
-        """A copy for some of the items."""
-        return Distances(take_rows(self.values, self.n, items), len(items), self.error)
+        """A copy for some of the items, which must be in rising order."""
+        out = empty_distances(len(items))
+        _take_rising(self.values, self.n, items, out)
+        return Distances(out, len(items), self.error)
+
+
+@kernel
+def _take_rising(distances: Floats, n: int, items: Ints, out: Floats) -> None:
+    # In this order each line is read from one line, three times faster than by `take_rows`.
+    for a in range(items.size):
+        base, later = row_start(n, items[a]) - items[a] - 1, items[a + 1 :]
+        line = out[row_start(items.size, a) :]
+        for b in range(later.size):
+            line[b] = distances[np.uint64(base + later[b])]
 
 
 class Metric(NamedTuple):
@@ -85,7 +97,7 @@ def _rough_pearson(table: Floats, n_jobs: int | None) -> Distances:
             centres = np.nansum(table, axis=0) / present.sum(axis=0)
             cells = np.where(is_missing, 0, table - centres)
         sums, squares = cells.sum(axis=0), np.einsum("ij,ij->j", cells, cells)
-        scales = error_scale(squares, centres * math.sqrt(n_rows))
+        scales = np.array(list(map(error_scale, squares, centres * math.sqrt(n_rows))))
         squared = None if present is None else cells * cells
     out = empty_distances(n)
 

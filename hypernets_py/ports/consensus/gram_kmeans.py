@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.checks import Floats, Ints
-from ...runtime.kernels import hot_kernel, kernel
+from ...runtime.kernels import hot_kernel, int64, kernel
 from ...runtime.memory import require_memory
 from ...runtime.threads import thread_map
 from ..base.close_calls import EPSILON
@@ -88,7 +88,7 @@ def gram_kmeans(gram: Gram, items: Ints, starts: Ints, iter_max: int) -> tuple[I
     )
     if not _assign(fit, starts):
         return fit.own, CLOSE_CALL
-    idle = np.int64(0)
+    idle = int64(0)
     for _ in range(iter_max):
         idle = _optimal_transfer(fit, idle)
         if idle in (n, CLOSE_CALL):

@@ -43,7 +43,7 @@ def lay_out(table: Table) -> Layout | None:
     values, form = table.values, _FORMS.index(table.method)
     (n, n_columns), is_missing = values.shape, np.isnan(values)
     keeps_gaps = form == _EUCLIDEAN or (form != _UNCENTERED and table.use == PAIRWISE)
-    is_used = ~is_missing.any(axis=1) | keeps_gaps
+    is_used = np.asarray(~is_missing.any(axis=1) | keeps_gaps)
     centres = column_means(values) if form <= _ABSCOR else np.zeros(n_columns)
     shift = column_means(values.T)[:, None] if form == _EUCLIDEAN else centres
     cells = np.zeros((n, simd.padded(n_columns + 1)))
