@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 ENOUGH_SECONDS = 1.5
 MOST_REPEATS = 25
 REFERENCE = Path(__file__).parent.parent / "r_reference"
-START_UP = "The commands on the smallest inputs: their time is Python loading NumPy, pandas, SciPy and numba."
+START_UP = "The smallest command: its time is Python loading NumPy, pandas, SciPy and numba."
 
 
 class Row(NamedTuple):
