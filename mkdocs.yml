@@ -36,6 +36,7 @@ nav:
       - files.md
       - r-files.md
       - command-line.md
+      - findings.md
       - report.md
       - large-corpora.md
   - Checking it:
