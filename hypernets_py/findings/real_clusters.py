@@ -9,6 +9,7 @@ from ..analysis.outcome import Outcome
 from ..errors import HypernetsError, withheld
 from ..ports.base.dist import as_dist
 from ..ports.base.hclust import Hclust
+from ..ports.base.kinds import says_distances
 from .one_cluster import one_cluster_tests
 
 _COLUMNS = ["group", "cluster", "size", "verdict", "beyond_chance", "separation", "real"]
@@ -84,7 +85,7 @@ def real_clusters(call: Call, outcome: Outcome) -> RealClusters:
 def _rows_of(call: Call) -> object:
     """The last data on the way to the clusters that are not a tree."""
     for link in reversed(call.chain):
-        if link.arguments.get("distances") or link.arguments.get("diss"):
+        if says_distances(link):
             return as_dist(link.data)
         if not isinstance(link.data, Hclust):
             return link.data

@@ -210,6 +210,7 @@ def _hclust(node: Node) -> Any:
 
 def _clusterboot(node: Node) -> Any:
     from ..ports.fpc.method import CBIResult
+    from ..ports.fpc.overlaps import Masks
     from ..ports.fpc.result import Clusterboot
 
     saved = _fields(node)
@@ -222,8 +223,11 @@ def _clusterboot(node: Node) -> Any:
         for scheme in schemes
         for score in ("result", "mean", "brd", "recover")
     }
+    masks = np.array(saved["result"]["clusterlist"], dtype=bool)
+    overlapping = Masks(masks) if (masks.sum(axis=0) > 1).any() else None  # A tree's branches.
+    fit = saved["result"].get("result")
     return Clusterboot(
-        result=CBIResult(saved["result"].get("result"), nc, nccl, partition, method),
+        result=CBIResult(fit, nc, nccl, partition, method, overlapping=overlapping),
         partition=partition,
         nc=nc,
         nccl=nccl,

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..analysis.calls import Call, origin
@@ -146,7 +145,7 @@ def _in_r(call: Call) -> Iterator[Section]:
 def _cell(value: object) -> str:
     if pd.isna(value) is True:
         return ""
-    if isinstance(value, float | np.floating):
+    if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1e3 or value % 1 == 0 else f"{value:#.3g}"
     text = " ".join(str(value).split())
     return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, issparse
 
-from ...analysis.calls import Call
+from ...analysis.calls import Call, defaults
 from ...analysis.declaration import Alternative, DataKind
 from ...runtime.checks import Floats, Ints
 from .agglomerate import agglomerate
@@ -26,6 +26,12 @@ def with_noise(values: Floats, seed: int, sign: int = 1) -> Floats:
     noisy *= values
     noisy += values
     return noisy
+
+
+def says_distances(call: Call) -> bool:
+    """Whether a call declares its table to be one of distances."""
+    own = defaults(call.function)  # To clusterboot, `diss` is short for `dissolution`.
+    return any(name in own and call.arguments.get(name) for name in ("distances", "diss"))
 
 
 def repeats(count: int, n: int, noun: str) -> Iterator[str]:
@@ -70,7 +76,7 @@ def _members(merge: Ints) -> Ints:
 
 def _shuffled(call: Call, order: Ints) -> Call:
     data = pd.DataFrame(call.data) if isinstance(call.data, dict) else call.data
-    if call.arguments.get("distances") or call.arguments.get("diss"):
+    if says_distances(call):
         return call.on(np.asarray(data)[np.ix_(order, order)])
     if isinstance(data, pd.DataFrame | pd.Series):
         return call.on(data.take(order))
@@ -101,7 +107,7 @@ def _repeated_rows(call: Call) -> Iterator[str]:
 
 
 def _other_units(call: Call) -> Iterator[Alternative]:
-    if issparse(call.data) or call.arguments.get("distances") or call.arguments.get("diss"):
+    if issparse(call.data) or says_distances(call):
         return
     table = pd.DataFrame(call.data)
     if table.shape[1] > 1 and all(dtype.kind in "iuf" for dtype in table.dtypes):
