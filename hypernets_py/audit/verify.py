@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,12 +12,17 @@ from ..analysis.declaration import analysis_of
 from ..analysis.settings import SETTINGS, other_settings, under
 from ..errors import BadInput, HypernetsError, withheld
 from ..runtime.checks import as_list, flag, number, whole
+from .any_seed import SeedCheck, check_any_seed, reruns
 from .audited_call import audited_call
 from .compare import TOLERANCE, Tolerance
 from .live import check_live
 from .provenance import file_hashes, provenance
+from .release import release_notes
 from .saved import Saved, compare_saved, read_saved
 from .verify_result import Verification
+from .verify_script import ScriptVerification, verify_script
+
+Verdict = Verification | ScriptVerification | SeedCheck
 
 
 def verify(
@@ -29,9 +35,10 @@ def verify(
     tolerance: float = TOLERANCE,
     decimals: int | None = None,
     allow_relabelling: bool = False,
+    any_seed: bool = False,
     timeout: float = 600,
     **arguments: Any,
-) -> Verification:
+) -> Verdict:
     """Check that an analysis of your data gives R's answer, and if not, find where they part.
 
     Your own ``Rscript`` repeats the analysis from your table on, and each stage is
@@ -40,8 +47,9 @@ def verify(
 
     Parameters
     ----------
-    function : callable
-        Any ported function.
+    function : callable or path
+        Any ported function. Or an R script, which is run with any `args`, or its recording:
+        each of its calls to a ported function is then checked.
     *values, **arguments
         Its own arguments. A `seed` of None becomes 1, and an `RRandom` is not advanced.
         `collation` and `tokens` build the hypergraph or the counts anew in that way.
@@ -59,13 +67,16 @@ def verify(
         The decimals to which the figures in `against` were rounded, as in a printed table.
     allow_relabelling : bool
         Let the same clusters pass under other labels.
+    any_seed : bool
+        Test whether some seed could have given `against`, allowing for rounding and labels.
     timeout : float
         The seconds that live R may take.
 
     Returns
     -------
-    Verification
-        True if they agree. Print it, or call ``to_json`` or ``to_junit``.
+    Verification, ScriptVerification or SeedCheck
+        True if they agree, or under `any_seed` are consistent.
+        Print it, or call ``to_json`` or ``to_junit``.
 
     Raises
     ------
@@ -79,20 +90,35 @@ def verify(
     >>> check.agrees, str(check.first_failure.difference)
     (False, 'In helda, at k 3, helda: Python has 28 and R has 27. 1 value differs, by up to 1.')
     """
+    timeout = number("timeout", timeout, 0, ends="(]")
+    ignored = [] if ignore is None else list(map(str, as_list(ignore)))
+    allowed = Tolerance(
+        number("tolerance", tolerance, 0, 1, "[)"),
+        decimals=None if decimals is None else whole("decimals", decimals, 1, 15),
+        allow_relabelling=flag("allow_relabelling", allow_relabelling),
+    )
+    if isinstance(function, str | os.PathLike):
+        args = arguments.pop("args", ())
+        if values or arguments or any_seed or against is not None or against_name or decimals:
+            raise BadInput(
+                "A script holds its own data, seeds and results. It takes only `args`, "
+                "`tolerance`, `allow_relabelling`, `ignore` and `timeout`."
+            )
+        return verify_script(function, args, timeout, allowed, ignored)
     call, notes = audited_call(function, values, arguments)
+    if flag("any_seed", any_seed) and against is None:
+        raise BadInput("`any_seed` tests a saved result; add `against`.")
     if against is None and (against_name, decimals, ignore) != (None, None, None):
         raise BadInput(
             "`against_name`, `decimals` and `ignore` describe a saved result; add `against`."
         )
     analysis = analysis_of(call)
-    allowed = Tolerance(
-        number("tolerance", tolerance, 0, 1, "[)"),
-        analysis.columns_of(call),
-        None if decimals is None else whole("decimals", decimals, 1, 15),
-        flag("allow_relabelling", allow_relabelling),
-    )
-    timeout = number("timeout", timeout, 0, ends="(]")
-    ignored = [] if ignore is None else list(map(str, as_list(ignore)))
+    allowed = allowed._replace(columns=analysis.columns_of(call))
+    if any_seed:
+        saved = read_saved(against, against_name, call, ignored)
+        tested = check_any_seed(call, saved, allowed, reruns(call))
+        tested.provenance["files"] |= file_hashes([against])
+        return tested
     with withheld() as warned:
         if against is None:
             check = check_live(call, timeout, allowed)
@@ -114,7 +140,7 @@ def verify(
     return check
 
 
-def assert_matches_r(function: Any, /, *values: Any, **arguments: Any) -> Verification:
+def assert_matches_r(function: Any, /, *values: Any, **arguments: Any) -> Verdict:
     """Call `verify`, and raise ``AssertionError`` with its summary unless Python and R agree.
 
     For your own test suite. Without `against` it needs R, and a missing R is an error, never a
@@ -128,7 +154,7 @@ def assert_matches_r(function: Any, /, *values: Any, **arguments: Any) -> Verifi
     """
     __tracebackhide__ = True  # pytest then points at the caller's line.
     check = verify(function, *values, **arguments)
-    if not check.agrees:
+    if not check:
         raise AssertionError(repr(check))
     return check
 
@@ -139,6 +165,8 @@ def _saved(call: Call, saved: Saved, tolerance: Tolerance) -> Verification:
     if not all(check.passes for check in checks):
         settings = _reproducing(call, saved, decimals, tolerance)
         causes = [_explanation(settings, other_settings(call))]
+    if settings is not None or not causes:
+        notes += release_notes(call, saved, tolerance, settings)
     name, notes = analysis_of(call).name, [*saved.notes, *notes]
     return Verification(name, saved.title, checks, causes, settings, notes, provenance(call))
 

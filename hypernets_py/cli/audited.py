@@ -41,6 +41,7 @@ def analysis_call(options: argparse.Namespace) -> Call:
 def check_reports(options: argparse.Namespace) -> None:
     """Refuse a bad destination before the work starts."""
     from ..runtime.files import check_output
+    from .output import names_a_page
 
     if "-" in given(options, "json", "junit").values():
         raise BadInput("`json` and `junit` take a file; `format` json prints JSON.")
@@ -48,22 +49,25 @@ def check_reports(options: argparse.Namespace) -> None:
     targets = [check_output(p, input_files(options)).resolve() for p in paths if p != "-"]
     if len(set(targets)) < len(targets):
         raise BadInput("`out`, `json` and `junit` must name different files.")
-    if _format(options) not in _FORMATS.values():
+    if not names_a_page(options) and _format(options) not in _FORMATS.values():
         raise BadInput(
-            "An audit is text or JSON: use `format` json, or end `out` in .txt or .json."
+            "An audit is text or JSON: use `format` json, or end `out` in .txt, .json or .html."
         )
 
 
 def show_findings(findings: "Findings", options: argparse.Namespace) -> None:
     """Write the files that were asked for, and show the summary."""
     from ..audit.provenance import file_hashes
-    from .output import show_text
+    from .output import names_a_page, show_page, show_text
 
     findings.provenance["files"] |= file_hashes(input_files(options))
     if "json" in options:
         findings.to_json(options.json)
     if "junit" in options:
         findings.to_junit(options.junit)
+    if names_a_page(options):
+        show_page(findings, options)
+        return
     show_text(findings.to_json() if _format(options) == "json" else repr(findings), options)
 
 

@@ -26,8 +26,19 @@ from .. import SHORT_COMMANDS, __version__
 from ..analysis.packages import ported_names
 from ..errors import HypernetsError, RNotFound
 from .messages import PROGRAM, messages_to_stderr
+from .streams import prepare_streams
 
-COMMANDS = ("demo", "report", "verify", "fragility", "r-script", "install-r", "list")
+COMMANDS = (
+    "demo",
+    "report",
+    "verify",
+    "record",
+    "translate",
+    "fragility",
+    "r-script",
+    "install-r",
+    "list",
+)
 
 DONE, DIFFERS, BAD_INPUT, NO_R = range(4)
 # What shells report for a process ended by SIGINT and by SIGPIPE.
@@ -38,11 +49,17 @@ class _Parser(argparse.ArgumentParser):
     """It gets its arguments only when it is chosen, as an analysis has to be loaded for that."""
 
     fill: Callable[[argparse.ArgumentParser], None] | None = None
+    # Gives the parser for these arguments, if they call for another one.
+    divert: Callable[[Sequence[str]], argparse.ArgumentParser | None] | None = None
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         if (fill := self.fill) is not None:
             self.fill = None
             fill(self)
+        if self.divert is not None and (other := self.divert(args)) is not None:
+            found, rest = other.parse_known_args(args, namespace)
+            found.command, found.parser = self.get_default("command"), other
+            return found, rest
         return super().parse_known_args(args, namespace)
 
     def _check_value(self, action: argparse.Action, value: Any) -> None:
@@ -139,6 +156,7 @@ def _analysis_command(name: str, parser: argparse.ArgumentParser) -> Any:
 
 def _tune_process() -> None:
     """Settings that suit a short process of our own, and that a library must leave alone."""
+    prepare_streams()
     # The analyses hold BLAS to one thread, and idle ones spin from the moment it loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching the libraries' objects for cycles, as they load and at exit, finds none.
