@@ -109,7 +109,7 @@ def check_any_seed(
     # By block, then the saved result and each rerun as rounded, then each rerun.
     gaps = np.array(list(blocks.values()))
     n_usual = len(runs) - N_RERUNS
-    is_exact = ~gaps[:, 0, :n_usual].any(axis=0)
+    is_exact = gaps[:, 0, :n_usual].max(axis=0) == 0
     seeds = [seed for seed, exact in zip(runs, is_exact, strict=False) if exact]
     scaled = _scaled(gaps[:, np.r_[0, n_usual + 1 : len(runs) + 1], n_usual:])
     distances = scaled.max(axis=0)

@@ -164,7 +164,7 @@ class Replay:
                 replayed.reason = f"Python refuses it: {error}"
         replayed.notes += dict.fromkeys(map(str, warned))
         replayed.notes += [
-            f"R's result comes with {SETTINGS[name][value]}: `{name}={value!r}`."
+            f"R's result comes with {SETTINGS[name][str(value)]}: `{name}={value!r}`."
             for name, value in given.items()
             if name in SETTINGS and replayed.status == AGREES
         ]

@@ -56,8 +56,10 @@ def translate(
     pathlib.Path
         The Python file.
     """
-    if out is None and (out := Path(f"{'test_' if pytest else ''}{Path(source).stem}.py")).exists():
-        raise BadInput(f"{out} exists. To write over it, name it in `out`.")
+    if out is None:
+        out = Path(f"{'test_' if pytest else ''}{Path(source).stem}.py")
+        if out.exists():
+            raise BadInput(f"{out} exists. To write over it, name it in `out`.")
     target, path = check_output(out, [source]), Path(source).expanduser()
     if is_script(source):
         path = target.with_name(f"{target.stem}-calls.rds")

@@ -84,7 +84,7 @@ def _loop(statements: list[Statement], size: int, taken: set[str]) -> Iterator[s
 
     rounds = (zip(*statements[place::size], strict=True) for place in range(size))
     lines = "\n".join("".join(map(spelled, parts)) for parts in rounds).split("\n")
-    if len(statements) == size:
+    if len(statements) == size or all(line[:1] in "#" for line in lines):
         yield from lines
         return
     values = [_sequence(list(codes)) for codes in variables] or [

@@ -189,7 +189,11 @@ local(envir = new.env(parent = baseenv()), {
     if (is.null(running) || running$is_forcing) return(FALSE)
     if (running$sees_all) return(TRUE)
     parents <- sys.parents()
-    while (number > running$number && parents[number] < number) number <- parents[number]
+    while (number > running$number && parents[number] < number) {
+      # A method has the parent of its generic.
+      if (identical(sys.frame(number)$.Generic, running$port$r_name)) return(TRUE)
+      number <- parents[number]
+    }
     number == running$number
   }
 

@@ -71,7 +71,8 @@ def run_recorded(
     target = check_output(out, [source])
     if target.exists() and not is_recording(target):
         raise BadInput(f"{target} is not a recording and would be lost; write to another file.")
-    program, failure = rscripts()[0], None
+    program = rscripts()[0]
+    failure: RError | RTimeout | None = None
     with tempfile.TemporaryDirectory(prefix="hypernets-r-") as name:
         journal = Path(name, "calls.rds")
         env = _prepare(Path(name), journal, source)

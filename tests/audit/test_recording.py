@@ -39,7 +39,7 @@ def test_a_cut_recording_is_refused(tmp_path):
 def test_any_seed(seed, shift, seeds):
     points, study = np.random.default_rng(0).random((40, 2)), {"k": 3, "B": 30}
     study["clustermethod"] = hn.kmeansCBI
-    table = hn.clusterboot(points, **study, seed=seed).table[["cluster", "mean_jaccard"]]
-    table = table.assign(mean_jaccard=table["mean_jaccard"][::-1].round(4).to_numpy() - shift)
+    table = hn.clusterboot(points, **study, seed=seed).table[["cluster", "jaccard"]]
+    table = table.assign(jaccard=table["jaccard"][::-1].round(4).to_numpy() - shift)
     check = hn.verify(hn.clusterboot, points, **study, against=table, any_seed=True)
     assert (check.consistent, check.seeds) == (not shift, seeds)
