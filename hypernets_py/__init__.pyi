@@ -1,9 +1,13 @@
+from .audit.any_seed import SeedCheck as SeedCheck
 from .audit.fragility import fragility as fragility
 from .audit.fragility_result import Fragility as Fragility
+from .audit.recording import Recording as Recording
 from .audit.script import r_script as r_script
+from .audit.translate import translate as translate
 from .audit.verify import assert_matches_r as assert_matches_r
 from .audit.verify import verify as verify
 from .audit.verify_result import Verification as Verification
+from .audit.verify_script import ScriptVerification as ScriptVerification
 from .errors import BadInput as BadInput
 from .errors import Disconnected as Disconnected
 from .errors import HypernetsError as HypernetsError
@@ -135,6 +139,7 @@ from .ports.temis.matrix import DocumentTermMatrix as DocumentTermMatrix
 from .ports.temis.terms import specific_terms as specific_terms
 from .ports.temis.tree import CorpusTree as CorpusTree
 from .ports.temis.tree import corpus_clust as corpus_clust
+from .r.recorder import record as record
 from .readers.connected import connected_hypergraph as connected_hypergraph
 from .readers.demo import demo_corpus as demo_corpus
 from .readers.r_files import read_r as read_r

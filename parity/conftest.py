@@ -116,6 +116,25 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if item not in left_out]
 
 
+@pytest.fixture(autouse=True)
+def _count_examples(request, monkeypatch):
+    """In a sweep, count the generated cases of a test against R that ran to their end."""
+    handle = getattr(getattr(request, "function", None), "hypothesis", None)
+    if handle is None or not request.config.getoption("sweep") or _tier(request.node) == "tier1":
+        yield
+        return
+    test, count = handle.inner_test, collections.Counter()
+
+    @functools.wraps(test)
+    def counted(*arguments, **named):
+        test(*arguments, **named)
+        count[f"generated cases that pass in {request.path.name}"] += 1
+
+    monkeypatch.setattr(handle, "inner_test", counted)
+    yield
+    request.node.user_properties.append(("swept", dict(count)))
+
+
 def pytest_terminal_summary(terminalreporter, config):
     outcomes = collections.defaultdict(collections.Counter)
     swept = collections.Counter()
@@ -139,5 +158,10 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.line(f"Tier {tier[-1]}, {title}: {counts or 'none selected'}")
     if versions:
         terminalreporter.line(", ".join(f"{name} {number}" for name, number in versions.items()))
+    for report in terminalreporter.stats.get("", []):  # A fixture counts as it is torn down.
+        if getattr(report, "when", "") == "teardown" and "test_sweep" not in report.nodeid:
+            swept.update(dict(report.user_properties).get("swept", {}))
+    if swept:
+        terminalreporter.line(f"Sweep: {swept.total():,} comparisons in all")
     for what, count in swept.items():
         terminalreporter.line(f"Sweep: {count:,} {what}")
