@@ -61,7 +61,7 @@ def pytest_runtest_call(item):
             pytest.skip(str(error))
         raise
     except BadInput as error:
-        if sys.platform == "darwin" and "needs PyICU" in str(error):  # `all` leaves it out there.
+        if sys.platform == "darwin" and "needs PyICU" in str(error):  # It is an extra there.
             pytest.skip(str(error))
         raise
 
