@@ -26,6 +26,7 @@ FUSING_METHODS = ("ward.D", "ward.D2", "average", "centroid")
 _FUSED = 8  # Added to the code of such a method.
 
 _UNKNOWN = -1  # The neighbour has merged. The gap to it remains as a lower bound.
+_BLOCK = 64  # Counting the values below the least so far is much quicker than following it.
 _UPDATES_PER_CALL = 5_000_000  # Between calls, Ctrl-C gets its turn.
 
 
@@ -56,7 +57,11 @@ def agglomerate(
         found = _closest_pairs(distances, work, n, METHODS.index(method), members, n_jobs, rivals)
     if found is None or not np.isfinite(found[1]).all():
         raise NotFinite("The distances are too large to add up, or missing; rescale the data.")
-    joins, height = found
+    return as_r_tree(*found, method)
+
+
+def as_r_tree(joins: Ints, height: Floats, method: str) -> tuple[Ints, Floats]:
+    """R's ``merge`` and ``height``, from each step's two lowest rows and its unrooted height."""
     return _in_r_notation(joins), np.sqrt(height) if method == "ward.D2" else height
 
 
@@ -222,22 +227,30 @@ def _drop_first(values: Floats | Ints) -> None:
 def _least(values: Floats, count: int) -> int:
     """The first place of the least among the first `count` values."""
     best, least = 0, values[0]
-    for at in range(count):
-        if values[at] < least:
-            best, least = at, values[at]
+    for first in range(0, count, _BLOCK):
+        block, n_less = values[first : min(first + _BLOCK, count)], 0
+        for at in range(block.size):
+            n_less += block[at] < least
+        for at in range(block.size if n_less else 0):
+            if block[at] < least:
+                best, least = first + at, block[at]
     return best
 
 
-@kernel
+@hot_kernel
 def _nearest(work: Floats, base: int, later: Ints) -> tuple[int, float]:
     """The first of the nearest `later` clusters, and the distance to it."""
     if later.size == 0:
         return _UNKNOWN, np.inf
     best, least = later[0], np.inf
-    for at in range(later.size):
-        value = work[np.uint64(base + later[at])]
-        if value < least:
-            best, least = later[at], value
+    for first in range(0, later.size, _BLOCK):
+        block, n_less = later[first : first + _BLOCK], 0
+        for at in range(block.size):
+            n_less += work[np.uint64(base + block[at])] < least
+        for at in range(block.size if n_less else 0):
+            value = work[np.uint64(base + block[at])]
+            if value < least:
+                best, least = block[at], value
     return best, least
 
 
@@ -251,6 +264,12 @@ def _fetch(work: Floats, bases: Ints, alive: Ints, count: int, own: int, out: Fl
     out[own] = 0.0
     for at in range(own):
         out[at] = work[np.uint64(bases[at] + row)]
+
+
+@hot_kernel
+def ward_update(x: float, y: float, h: float, a: float, b: float, s: float) -> float:
+    """From a cluster of size `s` to the union of two of sizes `a` and `b`, that were `h` apart."""
+    return ((a + s) * x + (b + s) * y - s * h) / (a + b + s)
 
 
 @kernel
@@ -267,8 +286,7 @@ def _lance_williams(
         return
     for k in range(out.size):
         if method <= _WARD2:
-            s = sizes[k]
-            out[k] = ((a + s) * x[k] + (b + s) * y[k] - s * h) / (a + b + s)
+            out[k] = ward_update(x[k], y[k], h, a, b, sizes[k])
         elif method == _COMPLETE:
             out[k] = max(x[k], y[k])
         elif method == _AVERAGE:

@@ -5,7 +5,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,26 @@ from ...analysis.declaration import Analysis, DataKind, declare
 from ...analysis.results import Packed, Result
 from ...analysis.tables import Columns
 from ...errors import BadInput
-from ...runtime.checks import Floats, flag, number, numeric_matrix
+from ...runtime.arithmetic import X86_64, computing_as
+from ...runtime.checks import Floats, Ints, flag, number, numeric_matrix
+from ...runtime.threads import worker_count
 from .arguments import full_name
 from .coerce import as_text
 from .kinds import POINTS, USUAL_METRICS, with_noise
 from .metrics import METRICS, empty_distances, pair_at, pair_distances, take_rows, to_square
 from .platform_ties import noting_points, noting_step
+from .point_trees import suits_points
+
+
+class Unmeasured(NamedTuple):
+    """Points whose Euclidean distances nothing has asked for yet."""
+
+    points: Floats
+    n_jobs: int | None
+
+    def distances(self, rows: Ints | slice = slice(None)) -> Floats:
+        with computing_as(X86_64):  # As when `dist` was called.
+            return pair_distances(self.points[rows], n_jobs=self.n_jobs)
 
 
 def _arithmetic(operation: Callable[[Any, Any], Floats]) -> Callable[["Dist", Any], "Dist"]:
@@ -46,7 +60,8 @@ class Dist(Result):
     Attributes
     ----------
     values : ndarray of shape (Size * (Size - 1) / 2,)
-        The pairs (1,2), (1,3), ..., (2,3), ...: R's order, and SciPy's condensed form.
+        The pairs (1,2), (1,3), ..., (2,3), ...: R's order, and SciPy's condensed form. For a long
+        table, `dist` leaves Euclidean distances to be computed when this is first read.
     Size : int
         The number of rows.
     labels : pandas.Index or None
@@ -66,11 +81,37 @@ class Dist(Result):
         if self.values.shape != (self.Size * (self.Size - 1) // 2,):
             raise BadInput(f"A Dist of {self.Size} rows needs one value a pair; use `as_dist`.")
 
+    @classmethod
+    def _deferred(cls, unmeasured: Unmeasured, labels: pd.Index | None) -> "Dist":
+        d, size = object.__new__(cls), len(unmeasured.points)
+        vars(d).update(_unmeasured=unmeasured, Size=size, labels=labels, method="euclidean")
+        return d
+
+    @property
+    def _pending(self) -> Unmeasured | None:
+        """The points, until `values` is read. From then on it counts, as it can be edited."""
+        return vars(self).get("_unmeasured")
+
+    if not TYPE_CHECKING:  # A type checker would allow any attribute.
+
+        def __getattr__(self, name: str) -> Floats:
+            if name == "values" and (pending := self._pending):
+                vars(self).setdefault("values", pending.distances())
+                vars(self).pop("_unmeasured", None)
+            return object.__getattribute__(self, name)
+
+    def _fields_shown(self) -> dict[str, Any]:
+        if not (pending := self._pending):
+            return super()._fields_shown()
+        head = " ".join(f"{value:.7g}" for value in pending.distances(slice(9))[:8])
+        values = f"{head} ... ({len(self):,} values)"
+        return {"values": values, "Size": self.Size, "labels": self.labels, "method": self.method}
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype=dtype, copy=copy)
 
     def __len__(self) -> int:
-        return len(self.values)
+        return self.Size * (self.Size - 1) // 2
 
     __array_priority__ = 1  # So that a NumPy number on the left also gives a Dist.
     __add__ = __radd__ = _arithmetic(operator.add)
@@ -101,7 +142,10 @@ class Dist(Result):
         except IndexError:
             raise BadInput(f"`rows` must be positions from 0 to {self.Size - 1}.") from None
         labels = None if self.labels is None else self.labels[positions]
-        values = take_rows(self.values, self.Size, positions)
+        if (pending := self._pending) and len(positions):
+            values = pending.distances(positions)
+        else:
+            values = take_rows(self.values, self.Size, positions)
         return Dist(values, len(positions), labels, self.method)
 
     def require_finite(self, name: str) -> None:
@@ -132,7 +176,8 @@ def dist(
     """Compute the distances between the rows of a table, as R's ``dist`` does, bit for bit.
 
     A column that is missing in either row is left out, and sums are scaled up in proportion.
-    Rows with no column in common are NaN apart. The result takes 4 n² bytes for n rows.
+    Rows with no column in common are NaN apart. The result takes 4 n² bytes for n rows. For a
+    long table, Euclidean distances are computed only when read, as `hclust` can do without them.
 
     Parameters
     ----------
@@ -161,7 +206,11 @@ def dist(
     flag("upper", upper)
     power = number("p", p, 0, ends="()") if method == "minkowski" else 2.0
     points = numeric_matrix("x", x, allow_missing=True)
-    d = Dist(pair_distances(points, method, power, n_jobs), len(points), row_labels(x), method)
+    if method == "euclidean" and suits_points(points):
+        worker_count(n_jobs)  # A bad one is refused now, not when the values are read.
+        d = Dist._deferred(Unmeasured(points.copy(), n_jobs), row_labels(x))
+    else:
+        d = Dist(pair_distances(points, method, power, n_jobs), len(points), row_labels(x), method)
     return noting_points(d, points, power)
 
 

@@ -15,6 +15,7 @@ from ...analysis.outcome import Outcome
 from ...analysis.results import Packed, Result
 from ...analysis.tables import Columns, Stage, numbered
 from ...errors import BadInput
+from ...runtime.arithmetic import X86_64, arithmetic
 from ...runtime.checks import Floats, Ints, as_list, number, numeric_matrix, wholes
 from .agglomerate import METHODS, NotFinite, agglomerate
 from .arguments import full_name
@@ -23,6 +24,7 @@ from .cuts import clusters_at, cut, leaf_order
 from .dist import DISTANCES, Dist, as_dist
 from .kinds import USUAL_LINKAGES, tied_merges, with_noise
 from .platform_ties import noting_ties, warn_of_ties
+from .point_trees import point_tree
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -75,8 +77,9 @@ def hclust(
 ) -> Hclust:
     """Cluster hierarchically, with the merges, heights and tie rules of R's ``hclust``.
 
-    Of equally close pairs, the one with the lowest row merges first. The work needs one copy of
-    `d`, and its time grows with the square of the number of rows.
+    Of equally close pairs, the one with the lowest row merges first. The time grows with the
+    square of the number of rows. The work needs one copy of `d`, but "ward.D2" and "single" need no
+    distances at all for ``hclust(dist(x), method)`` on a long table without missing cells.
 
     Parameters
     ----------
@@ -89,7 +92,7 @@ def hclust(
     members : array-like of shape (n,), optional
         The size of the cluster that each row stands for.
     n_jobs : int, optional
-        The number of threads for the first pass; all cores by default.
+        The number of threads; all cores by default.
 
     Returns
     -------
@@ -116,7 +119,11 @@ def hclust(
         if len(members) != d.Size or (members <= 0).any():
             raise BadInput(f"`members` must hold a positive size for each of the {d.Size:,} rows.")
     try:
-        merge, height = agglomerate(d.values, d.Size, method, members, n_jobs=n_jobs)
+        if (pending := d._pending) and members is None and arithmetic() is X86_64:
+            threads = pending.n_jobs if n_jobs is None else n_jobs
+            merge, height = point_tree(pending.points, method, threads)
+        else:
+            merge, height = agglomerate(d.values, d.Size, method, members, n_jobs=n_jobs)
     except NotFinite:
         d.require_finite("d")
         raise

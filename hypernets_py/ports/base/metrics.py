@@ -136,6 +136,14 @@ def add_columns(metric: int, columns: Floats, row: int, low: int, totals: Floats
 
 
 @hot_kernel
+def squared_distances(columns: Floats, row: int, low: int, out: Floats) -> None:
+    """Fill `out` with R's sums of squares from `row` to the rows from `low` on."""
+    for j in range(out.size):
+        out[j] = 0.0
+    add_columns(_EUCLIDEAN, columns, row, low, out)
+
+
+@hot_kernel
 def _with_term(metric: int, total: float, a: float, b: float) -> float:
     if metric == _EUCLIDEAN:
         return total + (a - b) * (a - b)

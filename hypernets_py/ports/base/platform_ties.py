@@ -18,7 +18,7 @@ from ...runtime.arithmetic import ARM_LINUX, OTHER_PLATFORMS, X86_64, arithmetic
 from ...runtime.checks import Floats, Ints
 from .agglomerate import FUSING_METHODS, agglomerate
 from .cuts import cut
-from .metrics import pair_distances, take_rows
+from .metrics import pair_distances
 
 if TYPE_CHECKING:
     from .dist import Dist
@@ -64,7 +64,7 @@ _doubts: weakref.WeakKeyDictionary[Hclust, _Doubt] = weakref.WeakKeyDictionary()
 
 def noting_points(d: Dist, points: Floats, power: float) -> Dist:
     """Return `d`. If it has ties, remember the `points` that it was measured on."""
-    if _is_watching() and _has_ties(_some(d.values)):
+    if _is_watching() and _has_ties(_some(d)):
         points, metric = points.copy(), str(d.method)
 
         def between(rows: Ints) -> Floats:
@@ -85,7 +85,7 @@ def noting_step(new: Dist, d: Dist, operation: Callable[[Floats, Any], Floats], 
 
 def noting_ties(tree: Hclust, d: Dist, members: Floats | None) -> Hclust:
     """Return `tree`, and remember which of its cuts `warn_of_ties` must warn of."""
-    if not _is_watching() or not (d in _measures or _has_ties(_some(d.values))):
+    if not _is_watching() or not (d in _measures or _has_ties(_some(d))):
         return tree
     n, linkage, measure = d.Size, tree.method, measure_of(d)
     if not _rounding_matters(measure, n, linkage):
@@ -160,7 +160,7 @@ def _count_at(height: Floats, h: float) -> int:
 
 def measure_of(d: Dist) -> Measure:
     """How `d` came about, as far as that is known."""
-    given = Measure(lambda rows: take_rows(d.values, d.Size, rows))
+    given = Measure(lambda rows: d.take(rows).values)
     noted, few = _measures.get(d), _few(d.Size)
     # The values may have been edited in place since.
     return noted if noted and np.array_equal(noted.between(few), given.between(few)) else given
@@ -181,8 +181,8 @@ def _few(n: int) -> Ints:
     return np.arange(0, n, -(-n // _GLANCE_ROWS))
 
 
-def _some(distances: Floats) -> Floats:
-    return distances[:: 1 + len(distances) // 5000]
+def _some(d: Dist) -> Floats:
+    return d.take(_few(d.Size)).values if d._pending else d.values[:: 1 + len(d) // 5000]
 
 
 def _has_ties(values: Floats) -> bool:

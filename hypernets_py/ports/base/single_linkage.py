@@ -1,37 +1,24 @@
-"""The single-linkage tree, with R's order among merges of equal height.
+"""The single-linkage tree, from distances or straight from points.
+
+Each row records the height at which it first joins a lower row, and the lowest row of the cluster
+that this makes. That leaves open only the order of the clusters that join one cluster at one
+height, which `single_ties` settles.
 
 SLINK (Sibson 1973) reads each distance once, in storage order, and needs no copy of them. Rows are
-added last to first. Each records the height at which it first joins a lower row, and the lowest row
-of the cluster that this makes. That leaves open only the order of the clusters that join one
-cluster at one height. It follows from the *links*: the pairs that meet at their own distance.
+added last to first. For points, Prim's spanning tree measures each pair once and keeps none.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...runtime.checks import Bools, Floats, Ints
+from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import hot_kernel, kernel
 from ...runtime.threads import checkpoint
-from .metrics import row_start
+from .metrics import TILE, paired_columns, row_start, squared_distances
+from .single_ties import Pairs, in_r_order, swap
 
 _ROWS_PER_CALL = 512
-_END = -1
-
-_Bits = NDArray[np.uint8]
-
-
-class _Ties(NamedTuple):
-    """A cluster is known by its lowest row. Step i adds the cluster `order[i]` to its `joined`."""
-
-    joined: Ints
-    order: Ints
-    is_tied: Bools  # Whether a step adds to the same cluster as the one before, at its height.
-    links: _Bits  # For each cluster, a bit for each row that it has a link to.
-    next_member: Ints  # Each cluster's rows form a chain, from its lowest row to `_END`.
-    last_member: Ints
 
 
 def single_linkage(distances: Floats, n: int) -> tuple[Ints, Floats] | None:
@@ -40,21 +27,79 @@ def single_linkage(distances: Floats, n: int) -> tuple[Ints, Floats] | None:
     None means that a distance is missing or infinite.
     """
     joined, height = np.empty(n, np.int64), np.empty(n)
-    batches = [(first, min(first + _ROWS_PER_CALL, n)) for first in range(0, n, _ROWS_PER_CALL)]
-    for rows in reversed(batches):
+    for first in reversed(range(0, n, _ROWS_PER_CALL)):
         checkpoint()
-        if not _add_rows(distances, joined, height, *rows):
+        if not _add_rows(distances, joined, height, first, min(first + _ROWS_PER_CALL, n)):
             return None
-    order = np.lexsort((joined, height))[:-1]  # Row 0 joins nothing, and sorts last.
-    lows, heights, is_tied = joined[order], height[order], np.zeros(n, bool)
-    is_tied[1:-1] = (lows[1:] == lows[:-1]) & (heights[1:] == heights[:-1])
-    if is_tied.any():
-        links = np.zeros((n, n // 8 + 1), np.uint8)
-        for rows in batches:
-            checkpoint()
-            _find_links(distances, joined, height, links, *rows)
-        _settle(_Ties(joined, order, is_tied, links, np.full(n, _END), np.arange(n)))
-    return np.column_stack([lows, order]), heights
+    return in_r_order(joined, height, Pairs(np.ascontiguousarray(distances), np.empty((0, n))))
+
+
+def single_tree(points: Floats) -> tuple[Ints, Floats]:
+    """`single_linkage` for the Euclidean distances between `points`, which must all be finite."""
+    n, columns = len(points), paired_columns(points)
+    rows, source, reach = np.arange(n), np.zeros(n, np.int64), np.full(n, np.inf)
+    moved = columns.copy()
+    for outside in range(n - 1, 0, -_ROWS_PER_CALL):
+        checkpoint()
+        _span(moved, rows, source, reach, outside, max(0, outside - _ROWS_PER_CALL))
+    edges = np.argsort(reach[:-1])
+    joined, height = _join_edges(rows[edges], source[edges], np.sqrt(reach[edges]))
+    return in_r_order(joined, height, Pairs(np.empty(0), columns))
+
+
+@kernel
+def _span(columns: Floats, rows: Ints, source: Ints, reach: Floats, first: int, stop: int) -> None:
+    """Grow the spanning tree until `stop` rows are left outside it, of `first`.
+
+    Those come first in every array, and then the newest of the tree. `source` is each one's nearest
+    row in the tree, and `reach` the squared distance to it.
+    """
+    tile = np.empty(TILE)
+    for newest in range(first, stop, -1):
+        row, nearest, least = rows[newest], 0, np.inf
+        for low in range(0, newest, TILE):
+            squares, best, origin = tile[: min(TILE, newest - low)], reach[low:], source[low:]
+            squared_distances(columns, newest, low, squares)
+            n_nearer = 0
+            for j in range(squares.size):
+                n_nearer += squares[j] < best[j]
+            for j in range(squares.size if n_nearer else 0):
+                origin[j] = row if squares[j] < best[j] else origin[j]
+                best[j] = min(squares[j], best[j])
+            n_nearer = 0
+            for j in range(squares.size):
+                n_nearer += best[j] < least
+            for j in range(squares.size if n_nearer else 0):
+                if best[j] < least:
+                    nearest, least = low + j, best[j]
+        for column in range(len(columns)):
+            swap(columns[column], nearest, newest - 1)
+        swap(rows, nearest, newest - 1)
+        swap(source, nearest, newest - 1)
+        swap(reach, nearest, newest - 1)
+
+
+@kernel
+def _join_edges(starts: Ints, ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
+    """What each row records, from the edges of a spanning tree in ascending order."""
+    n = lengths.size + 1
+    joined, lower, height = np.arange(n), np.arange(n), np.full(n, np.inf)
+    for edge in range(n - 1):
+        a, b = _lowest(lower, starts[edge]), _lowest(lower, ends[edge])
+        joined[max(a, b)] = lower[max(a, b)] = min(a, b)
+        height[max(a, b)] = lengths[edge]
+    for row in range(1, n):
+        if height[joined[row]] == height[row]:
+            joined[row] = joined[joined[row]]
+    return joined, height
+
+
+@hot_kernel
+def _lowest(lower: Ints, row: int) -> int:
+    while lower[row] != row:
+        lower[row] = lower[lower[row]]
+        row = lower[row]
+    return row
 
 
 @kernel
@@ -81,85 +126,3 @@ def _add_rows(distances: Floats, joined: Ints, height: Floats, first: int, stop:
             if height[row] >= height[np.uint64(joined[row])]:
                 joined[row] = new
     return True
-
-
-@kernel
-def _find_links(
-    distances: Floats, joined: Ints, height: Floats, links: _Bits, first: int, stop: int
-) -> None:
-    n = height.size
-    meeting = np.empty(n)  # The height at which each row meets the current one.
-    leads_from = np.zeros(n, np.int64)
-    for row in range(first, stop):
-        ancestor, meeting[row] = row, -np.inf
-        while ancestor > 0:
-            meeting[joined[ancestor]], leads_from[joined[ancestor]] = height[ancestor], row
-            ancestor = joined[ancestor]
-        for other in range(1, row):
-            if leads_from[other] != row:
-                meeting[other] = max(height[other], meeting[np.uint64(joined[other])])
-        base = row_start(n, row) - row - 1
-        for other in range(row + 1, n):
-            at = np.uint64(other)
-            meeting[at] = max(height[at], meeting[np.uint64(joined[at])])
-            if distances[np.uint64(base + other)] <= meeting[at]:
-                links[row, other >> 3] |= 1 << (other & 7)
-                links[other, row >> 3] |= 1 << (row & 7)
-
-
-@kernel
-def _settle(ties: _Ties) -> None:
-    """Put `order` as R has it: the next to join is the lowest cluster with a link."""
-    order, linked = ties.order, np.empty(ties.joined.size, np.bool_)
-    for step in range(order.size):
-        low, place = ties.joined[order[step]], step
-        if ties.is_tied[step]:
-            while not _clusters_are_linked(ties, low, order[place]):
-                place += 1
-        elif ties.is_tied[step + 1]:
-            chosen = _neighbour_on_record(ties, step, linked)
-            while order[place] != chosen:
-                place += 1
-        high = order[place]
-        for later in range(place, step, -1):  # The others stay in ascending order.
-            order[later] = order[later - 1]
-        order[step] = ties.next_member[ties.last_member[low]] = high
-        ties.last_member[low] = ties.last_member[high]
-        own, gained = ties.links[low], ties.links[high]
-        for at in range(own.size):
-            own[at] |= gained[at]
-
-
-@hot_kernel
-def _neighbour_on_record(ties: _Ties, step: int, linked: Bools) -> int:
-    """The first to join. R looks for the lowest only when a cluster or its neighbour merges."""
-    own, lowest, place = ties.joined[ties.order[step]], linked.size, step
-    for row in range(linked.size):
-        linked[row] = False
-    while place == step or ties.is_tied[place]:
-        row, place = ties.order[place], place + 1
-        while row != _END:
-            if _has_link(ties, own, row):
-                linked[row], lowest = True, min(lowest, row)
-            row = ties.next_member[row]
-    on_record = lowest
-    for earlier in range(step):
-        high = ties.order[earlier]
-        low = ties.joined[high]
-        if linked[high]:
-            linked[low], lowest = True, min(lowest, low)
-        if (low == own) | (low == on_record) | (high == on_record):
-            on_record = lowest
-    return on_record
-
-
-@hot_kernel
-def _clusters_are_linked(ties: _Ties, cluster: int, other: int) -> bool:
-    while other != _END and not _has_link(ties, cluster, other):
-        other = ties.next_member[other]
-    return other != _END
-
-
-@hot_kernel
-def _has_link(ties: _Ties, cluster: int, row: int) -> bool:
-    return bool(ties.links[cluster, row >> 3] >> (row & 7) & 1)

@@ -18,6 +18,7 @@ from ..base.dist import DISTANCES, Dist, row_labels
 from ..base.hclust import Hclust, linkage_method
 from ..base.kinds import POINTS, USUAL_LINKAGES, tied_merges
 from ..base.metrics import pair_distances, take_rows
+from ..base.point_trees import point_tree
 from .declarations import METHOD_COLUMNS, method_outcome
 from .lookup import find_method
 from .method import (
@@ -61,14 +62,20 @@ class TreeMethod(WatchesTies):
         """A fresh copy of the condensed distances between `rows`."""
         if self.needs_distances and isinstance(data, Dist):
             return take_rows(data.values, data.Size, rows)
+        return pair_distances(self._points(data, rows), n_jobs=n_jobs)
+
+    def _points(self, data: Prepared, rows: Ints) -> Floats:
         sample = coordinates(data, rows)
         # In R a constant column scales to NaN, which `dist` then treats as missing.
-        return pair_distances(self.scaling.apply(sample, sample, np.nan), n_jobs=n_jobs)
+        return self.scaling.apply(sample, sample, np.nan)
 
     def grow(self, data: Prepared, rows: Ints, n_jobs: int | None) -> tuple[Ints, Floats]:
         """The merges and heights of the tree of `rows`."""
-        distances, n = self.distances(data, rows, n_jobs), len(rows)
+        n = len(rows)
         try:
+            if not isinstance(data, Dist):
+                return point_tree(self._points(data, rows), self.linkage, n_jobs)
+            distances = self.distances(data, rows, n_jobs)
             return agglomerate(distances, n, self.linkage, overwrite=True, n_jobs=n_jobs)
         except NotFinite:
             Dist(self.distances(data, rows, n_jobs), n).require_finite("data")

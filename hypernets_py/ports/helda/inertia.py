@@ -22,13 +22,12 @@ from ...runtime.checks import (
     whole,
 )
 from ...runtime.kernels import kernel
-from ..base.agglomerate import agglomerate
 from ..base.coerce import as_text
 from ..base.cuts import cut
 from ..base.dist import dist
 from ..base.hclust import TREE_COLUMNS, Hclust, hclust, linkage_method, tree_stage
 from ..base.kinds import POINTS, USUAL_LINKAGES, tied_merges
-from ..base.metrics import pair_distances
+from ..base.point_trees import point_tree
 
 
 class Inertia(NamedTuple):
@@ -184,7 +183,7 @@ def _inertia(data: Any, method: str, max_clusters: int, fewest: int) -> Inertia:
     n, max_clusters = len(points), whole("max_clusters", max_clusters, fewest)
     if max_clusters > n:
         raise BadInput(f"`max_clusters` is {max_clusters}, but there are only {n} rows; lower it.")
-    merge, _ = agglomerate(pair_distances(points), n, method, overwrite=True)
+    merge, _ = point_tree(points, method)
     return Inertia(*(column[:max_clusters] for column in inertia_of_cuts(points, merge)))
 
 
