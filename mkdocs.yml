@@ -23,27 +23,35 @@ plugins:
             show_source: false
 nav:
   - index.md
-  - Using it:
+  - Move from R:
+      - scripts.md
       - coming-from-r.md
-      - hypergraphs.md
-      - languages.md
-      - choosing-k.md
-      - topics.md
-      - clusterboot.md
-      - validation.md
-      - trees.md
-      - scikit-learn.md
-      - files.md
+      - ported.md
       - r-files.md
-      - command-line.md
-      - findings.md
-      - report.md
-      - large-corpora.md
-  - Checking it:
-      - ci.md
+  - Check a result:
+      - verify.md
       - audit.md
       - differences.md
       - verification.md
+  - Find clusters:
+      - report.md
+      - findings.md
+      - choosing-k.md
+  - Cluster a table:
+      - which-tool.md
+      - clusterboot.md
+      - consensus.md
+      - validation.md
+      - trees.md
+  - Cluster texts:
+      - hypergraphs.md
+      - topics.md
+      - languages.md
+      - large-corpora.md
+  - Fit it into your work:
+      - files.md
+      - command-line.md
+      - scikit-learn.md
   - Reference:
       - api.md
       - methods.md

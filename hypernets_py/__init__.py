@@ -16,8 +16,8 @@ def __getattr__(name: str) -> object:
     close = difflib.get_close_matches(name.replace(".", "_"), __all__, 1, 0.8)
     raise AttributeError(
         f"hypernets_py has no {name!r}.{f' Did you mean {close[0]!r}?' if close else ''} If it is "
-        'a function of R, it is not ported: the manual\'s page "Coming from R" '
-        "(docs/coming-from-r.md) lists what is."
+        'a function of R, it is not ported: the manual\'s page "What is ported" '
+        "(docs/ported.md) lists what is, and what to use instead."
     )
 
 

@@ -10,6 +10,7 @@ A page's examples run in order, in one namespace and one empty folder:
 
 import doctest
 import os
+import pkgutil
 import re
 import subprocess
 import sysconfig
@@ -100,6 +101,26 @@ def broken_links(page):
 @each_page
 def test_links(page):
     assert list(broken_links(page)) == []
+
+
+def test_the_reference_lists_each_public_name_once():
+    paths = re.findall(r"^::: (\S+)", prose(ROOT / "docs" / "api.md"), re.MULTILINE)
+    names = [path.rpartition(".")[2] for path in paths]
+    assert sorted(names) == sorted(hn.__all__)
+    for path, name in zip(paths, names, strict=True):
+        assert pkgutil.resolve_name(path.removesuffix(f".{name}") + f":{name}") is getattr(hn, name)
+
+
+@each_page
+def test_the_names_in_the_text_exist(page):
+    used = set(re.findall(r"\bhn\.(\w+)", page.read_text(encoding="utf-8")))
+    assert used - {"widest_gap"} <= set(hn.__all__)  # That is the example of adding one.
+
+
+@pytest.mark.parametrize("contents", ["README.md", "docs/index.md", "mkdocs.yml"])
+def test_every_page_is_in_the_contents(contents):
+    listed = set(re.findall(r"[\w-]+\.md", (ROOT / contents).read_text(encoding="utf-8")))
+    assert {page.name for page in ROOT.glob("docs/*.md")} - listed <= {"index.md"}
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_refusals(call, message):
 
 
 def test_an_unported_name_points_to_the_manual():
-    with pytest.raises(AttributeError, match=r"'hg_neural'.*not ported.*coming-from-r"):
+    with pytest.raises(AttributeError, match=r"'hg_neural'.*not ported.*ported\.md"):
         hn.hg_neural  # noqa: B018
 
 
