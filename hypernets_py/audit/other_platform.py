@@ -8,6 +8,7 @@ import contextlib
 import dataclasses
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,11 @@ from .verify_result import DIFFERS, StageCheck, Verification
 
 Recheck = Callable[[Call], Iterable[StageCheck]]
 
+PLATFORM_MARK = "The cause is R's platform."
+BY_PLATFORM = (
+    f"{PLATFORM_MARK} R on {{}} rounds tied distances otherwise than R on x86-64 Linux, whose "
+    "answer this package gives."
+)
 _ROUNDING = 1e-12  # Distances that are further apart, as a share of the largest, really differ.
 _MOST_DISTANCES = 2**25
 _KEEP_DISTANCES = f"""
@@ -33,6 +39,13 @@ suppressMessages(trace(stats::hclust, print = FALSE, tracer = bquote(local({{
   if (sum(lengths(kept$all), length(d)) <= {_MOST_DISTANCES}) kept$all <- c(kept$all, list(c(d)))
 }}))))
 """
+
+
+class Explanation(NamedTuple):
+    """The platform that accounts for a difference, and the evidence in words."""
+
+    platform: str
+    cause: str
 
 
 class _OwnDistances:
@@ -71,11 +84,13 @@ def explained_by_platform(
     `recheck` compares a call with what R gave. `r_platform` is ``R.version$platform``, if known.
     `r_distances` fetches the distances that R grew its trees on.
     """
-    if check.reproduced_by is not None:
+    if check.reproduced_by is not None or all(s.status != DIFFERS for s in check.stages):
         return check
-    if (found := _explanation(check.stages, call, recheck, r_platform, r_distances)) is None:
+    if (found := explanation(call, recheck, r_platform, r_distances)) is None:
         return check
-    return dataclasses.replace(check, causes=[found[1]], reproduced_by={"platform": found[0]})
+    return dataclasses.replace(
+        check, causes=[found.cause], reproduced_by={"platform": found.platform}
+    )
 
 
 def distances_in_r(call: Call, timeout: float) -> list[Floats]:
@@ -89,16 +104,19 @@ def distances_in_r(call: Call, timeout: float) -> list[Floats]:
     return []
 
 
-def _explanation(
-    checks: Sequence[StageCheck],
+def is_reference(r_platform: str) -> bool:
+    """Whether ``R.version$platform`` is the one whose answers this package gives."""
+    return r_platform.startswith("x86_64") and "linux" in r_platform
+
+
+def explanation(
     call: Call,
     recheck: Recheck,
     r_platform: str,
-    r_distances: Callable[[], Sequence[Floats]],
-) -> tuple[str, str] | None:
-    """The platform, and the evidence in words."""
-    is_reference = r_platform.startswith("x86_64") and "linux" in r_platform
-    if is_reference or not any(check.status == DIFFERS for check in checks):
+    r_distances: Callable[[], Sequence[Floats]] = tuple,
+) -> Explanation | None:
+    """How R's platform accounts for the difference in a call, if it does."""
+    if is_reference(r_platform):
         return None
     counter = _OwnDistances([])
     _n_agreeing(call, recheck, ARM_LINUX._replace(own_distances=counter))
@@ -110,11 +128,8 @@ def _explanation(
         own = _OwnDistances(theirs)
         if n_values := _n_agreeing(call, recheck, platform._replace(own_distances=own)):
             where = r_platform or platform.name
-            return where, (
-                f"R's platform, and no fault of either side. R on {where} rounds tied distances "
-                "otherwise than R on x86-64 Linux, whose answer this package gives. "
-                f"{_evidence(own, platform)}: all {n_values:,} values agree."
-            )
+            evidence = f"{_evidence(own, platform)}: all {n_values:,} values agree."
+            return Explanation(where, f"{BY_PLATFORM.format(where)} {evidence}")
     return None
 
 
