@@ -8,13 +8,15 @@ from ...errors import HypernetsError
 from ...runtime.checks import Floats
 from ...runtime.memory import require_memory
 from .krylov import Krylov
+from .probe import RitzPairs, nothing_reaches
 from .transition import Similarity
-from .walk_operator import Walk, dense, times
+from .walk_operator import Walk, dense, rearranged, times
 
 TIE = 2.0**-26  # Eigenvalues this close count as equal, as in R.
 _RESIDUAL = 1e-12
 _VALUE_RESIDUAL = 1e-8  # An eigenvalue is off by the square of this, over its gap.
-_MISS_CHANCE = 1e-5
+_RUNNERS_UP = 12
+_CELLS_PER_CHECK = 400_000
 _DENSE_UP_TO = 120
 _DENSE_SHARE = 6  # LAPACK is also the quicker for one in this many eigenvalues, or more.
 _DENSE_RESCUE_UP_TO = 3_000
@@ -97,11 +99,12 @@ def iterative_spectrum(
     searched, away from the vectors found, until one shows that nothing as large is left.
     """
     search = _Search(similarity.walk, steps)
-    values, rows = np.ones(1), np.sqrt(similarity.pi)[None]
+    values, rows = np.ones(1), np.sqrt(similarity.pi)[None, search.nodes]
     while True:
         floor = values[count - 1] - TIE if len(values) >= count else None
-        wanted = max(1, count - len(values))
-        new_values, new_rows = search.largest(rows, wanted, floor, and_next)
+        if floor is not None and not and_next and search.rules_out(floor, rows):
+            break
+        new_values, new_rows = search.largest(rows, max(1, count - len(values)), floor)
         if not len(new_values):
             break
         values, rows = np.concatenate([values, new_values]), np.concatenate([rows, new_rows])
@@ -109,80 +112,65 @@ def iterative_spectrum(
         values, rows = values[order], rows[order]
         if floor is not None and new_values[0] < floor + 2 * TIE:
             break
-    return _as_spectrum(values, rows, count, and_next)
+    vectors = np.empty_like(rows)
+    vectors[:, search.nodes] = rows
+    return _as_spectrum(values, vectors, count, and_next)
 
 
 class _Search:
     """Thick-restart Lanczos from fixed pseudo-random starts, within a budget of steps."""
 
     def __init__(self, walk: Walk, steps: int) -> None:
-        self.walk, self.steps, self.n = walk, steps, len(walk.left)
-        self.random = np.random.default_rng(0)
+        self.walk, self.nodes = rearranged(walk)  # Every vector here is in the order of `nodes`.
+        self.steps, self.n = steps, len(walk.left)
+        self.random, self.probe_random = np.random.default_rng(0), np.random.default_rng(1)
+        self.runners_up = RitzPairs(np.empty(0), np.empty(0), np.empty((0, self.n)))
         # More vectors mean fewer restarts. On a large hypergraph, they may take as much memory
         # as its cells do.
         self.spare = 80 if self.n < 50_000 else min(80, max(24, len(walk.indices) // self.n))
+        # On a small one, a check for convergence costs as much as many steps, so it can wait.
+        self.overshoot = min(16, _CELLS_PER_CHECK // len(walk.indices))
 
-    def largest(
-        self, locked: Floats, wanted: int, floor: float | None, value_below: bool
-    ) -> tuple[Floats, Floats]:
-        """The largest eigenpairs away from `locked`.
+    def rules_out(self, floor: float, locked: Floats) -> bool:
+        """Whether a short probe shows that no eigenvalue away from `locked` reaches `floor`."""
+        noise = self.probe_random.standard_normal(self.n)
+        return nothing_reaches(self.walk, floor, locked, self.runners_up, noise, self.spare)
 
-        If they are below `floor`, none is returned; or with `value_below`, the value with only a
-        rough vector.
-        """
+    def largest(self, locked: Floats, wanted: int, floor: float | None) -> tuple[Floats, Floats]:
+        """The largest eigenpairs away from `locked`. Below `floor`, the vector is only rough."""
         free = self.n - len(locked)
         if free == 0:
             return np.empty(0), locked[:0]
         room = min(free, 2 * wanted + self.spare)
-        require_memory(8 * self.n * (room + 4 * wanted), "The eigensolver", "Lower `k`.")
+        require_memory(
+            8 * self.n * (room + 4 * wanted + 2 * _RUNNERS_UP), "The eigensolver", "Lower `k`."
+        )
         basis = Krylov(self.walk, room, locked)
-        noise = self.random.standard_normal(self.n)
+        noise = self.random.standard_normal(self.n)[self.nodes]
         # One product makes the entries of repeated nodes equal, in every vector that follows.
         if floor is not None or not basis.aim(times(self.walk, noise)):
             basis.aim(noise)
-        size = 20 if floor is not None else 24 + 3 * wanted
-        probing = floor is not None and not value_below
+        size = self.overshoot + (20 if floor is not None else 24 + 3 * wanted)
         while True:
             self.steps -= min(size, room) - basis.size
             if self.steps < 0:
                 raise _TooSlow
             exhausted = not basis.grow(size) or basis.size == free
-            if probing and floor is not None and _nothing_reaches(floor, basis, self.n):
-                return np.empty(0), locked[:0]
             projected = basis.projected[: basis.size + 1, : basis.size]
-            size = basis.size + 4
-            if probing and not exhausted and basis.size < room:
-                continue
             values, mixtures = np.linalg.eigh(projected[:-1], UPLO="U")
             values, mixtures = values[::-1], mixtures[:, ::-1]
-            residual = np.abs(projected[-1, -1] * mixtures[-1, :wanted]).max()
+            residuals = np.abs(projected[-1, -1] * mixtures[-1])
+            residual = residuals[:wanted].max()
             is_rough = floor is not None and values[0] + residual < floor
             tolerance = _VALUE_RESIDUAL if is_rough else _RESIDUAL
             if exhausted or residual < tolerance:
-                return values[:wanted], mixtures[:, :wanted].T @ basis.vectors[: basis.size]
+                rows = mixtures[:, : wanted + _RUNNERS_UP].T @ basis.vectors[: basis.size]
+                rest = slice(wanted, len(rows))
+                self.runners_up = RitzPairs(values[rest], residuals[rest], rows[rest])
+                return values[:wanted], rows[:wanted]
             # Near the end, a step gains about half a digit.
-            size = basis.size + 2 + int(2 * np.log10(residual / tolerance))
+            size = basis.size + 2 + self.overshoot // 2 + int(2 * np.log10(residual / tolerance))
             if basis.size == room:
                 kept = min(room - 1, wanted + (room - wanted) // 3)
                 basis.shrink(mixtures[:, :kept], values[:kept])
-                probing, size = False, min(room, kept + size - room)
-
-
-def _nothing_reaches(floor: float, basis: Krylov, n: int) -> bool:
-    """Whether an eigenvalue at or above `floor` would have shown by now.
-
-    The j-th basis vector is p(T) times the start, for a polynomial p that keeps growing beyond
-    its last root. As that vector has length 1, the start's part along any eigenvector above
-    `floor` is under 1/p(floor), whereas a random start's part is about 1/√n.
-    """
-    diagonal = basis.projected.diagonal()[: basis.size].tolist()
-    lengths = basis.projected.diagonal(-1)[: basis.size].tolist()
-    before, value, last_length = 0.0, 1.0, 0.0
-    for middle, length in zip(diagonal, lengths, strict=True):
-        scaled = (floor - middle) * value - last_length * before
-        if scaled <= 0:
-            return False
-        if scaled * _MISS_CHANCE > length * n**0.5:
-            return True
-        before, value, last_length = value, scaled / length, length
-    return False
+                size = min(room, kept + size - room)

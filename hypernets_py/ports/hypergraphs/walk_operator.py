@@ -64,6 +64,34 @@ def dense(walk: Walk) -> Floats:
     return matrix
 
 
+def rearranged(walk: Walk) -> tuple[Walk, Ints]:
+    """The same walk, laid out for many products, and the old number of each of its nodes.
+
+    Rows of equal length follow each other, so the processor foresees where each one ends. Large
+    hyperedges, which have the least `edge`, come first, so their sums share cache lines.
+    """
+    lengths = np.diff(walk.indptr)
+    nodes, edges = np.argsort(lengths, kind="stable"), np.argsort(walk.edge)
+    new_edge = np.empty(len(edges), np.uint32)
+    new_edge[edges] = np.arange(len(edges))
+    indptr, indices = np.append(0, np.cumsum(lengths[nodes])), np.empty_like(walk.indices)
+    cells = np.empty(0 if walk.form == PATTERN else len(indices))
+    left, right = walk.left[nodes], walk.right[nodes]
+    new = Walk(walk.form, indptr, indices, cells, left, walk.edge[edges], right)
+    _copy_rows(walk, nodes, new_edge, new)
+    return new, nodes
+
+
+@kernel
+def _copy_rows(old: Walk, nodes: Ints, new_edge: Indices, new: Walk) -> None:
+    for node in range(nodes.size):
+        source, start = uint64(old.indptr[nodes[node]]), uint64(new.indptr[node])
+        for at in range(uint64(new.indptr[node + 1]) - start):
+            new.indices[start + at] = new_edge[old.indices[source + at]]
+            if old.form != PATTERN:
+                new.cells[start + at] = old.cells[source + at]
+
+
 def times(walk: Walk, vector: Floats) -> Floats:
     """The walk's matrix times a vector."""
     out = np.empty(len(vector))
