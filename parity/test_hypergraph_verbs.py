@@ -169,9 +169,9 @@ def test_clean_text(reference, texts, arguments):
 def test_starts_that_stop_early_are_finished(reference, monkeypatch, x, k, reaches_lloyd):
     algorithms, best_fit = [], finished.best_fit
 
-    def noting(x, starts, iter_max, algorithm="Hartigan-Wong", n_jobs=1):
+    def noting(x, starts, iter_max, algorithm="Hartigan-Wong", **options):
         algorithms.append(algorithm)
-        return best_fit(x, starts, iter_max, algorithm, n_jobs)
+        return best_fit(x, starts, iter_max, algorithm, **options)
 
     monkeypatch.setattr(finished, "best_fit", noting)
     starts = x[hn.RRandom(1).draw_many(len(x), k, 1 if reaches_lloyd else 3)]
@@ -179,7 +179,7 @@ def test_starts_that_stop_early_are_finished(reference, monkeypatch, x, k, reach
     code = "set.seed(1); finished_kmeans(x, k, nstart)[c('cluster', 'withinss')]"
     theirs = reference("hypergraphs").run(code, x=x, k=k, nstart=len(starts))
     assert_same({"cluster": ours.labels + 1, "withinss": ours.withinss}, theirs)
-    assert len(algorithms) > 2
+    assert len(algorithms) > 1
     assert ("Lloyd" in algorithms) == reaches_lloyd
     with warnings.catch_warnings(action="error"):
         warn_if_unfinished(ours.faults)

@@ -68,7 +68,8 @@ def kmeans_labels(points: Floats, starts: Ints, n_jobs: int | None = 1) -> tuple
 
 
 def _best_labels(points: Floats, starts: Ints, n_jobs: int | None) -> tuple[Ints, Ints]:
-    fit = finished_fit(points, points[starts], ITER_MAX, n_jobs)
+    # Two clusters of the same copies would otherwise trade them, on rounding, until time ran out.
+    fit = finished_fit(points, points[starts], ITER_MAX, n_jobs, resolution=_SAME_PLACE)
     return by_first_appearance(fit.labels, starts.shape[1])[0], fit.faults
 
 

@@ -4,13 +4,14 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....runtime.checks import Floats, Ints
 from ....runtime.kernels import hot_kernel, kernel, uint32, uint64
 from ....runtime.simd import padded
 from ....runtime.sums import r_sum
 from ....runtime.threads import thread_map, worker_count
-from .hartigan_wong import EMPTY_CLUSTER, Transfers, hartigan_wong, new_transfers
+from .hartigan_wong import EMPTY_CLUSTER, OUT_OF_ITERATIONS, Transfers, hartigan_wong, new_transfers
 from .nearest_mean import nearest_mean
 from .screen import Clusters, Points, new_clusters, prepare, recentre
 
@@ -31,6 +32,7 @@ class Fit(NamedTuple):
     iterations: int
     fault: int  # R's `ifault`.
     faults: Ints  # The same for every start.
+    stops: list[tuple[Floats, float]]  # The centres and total of each start that stopped early.
 
 
 def best_fit(
@@ -39,9 +41,13 @@ def best_fit(
     iter_max: int,
     algorithm: str = "Hartigan-Wong",
     n_jobs: int | None = 1,
+    resolution: float = 0.0,
 ) -> Fit:
-    """Fit `x` from each k-by-d matrix in `starts`. The first with the least sum of squares wins."""
-    (n_starts, k, d), points = starts.shape, prepare(x)
+    """Fit `x` from each k-by-d matrix in `starts`. The first with the least sum of squares wins.
+
+    Under Hartigan-Wong, a point within `resolution` of its centre stays there.
+    """
+    (n_starts, k, d), points = starts.shape, prepare(x, resolution)
     laid_out = np.zeros((n_starts, k * padded(d)))
     laid_out.reshape(n_starts, k, -1)[:, :, :d] = starts
     work = n_starts * points.n * (_WORK_PER_POINT + k * d)
@@ -59,19 +65,30 @@ def best_fit(
     return _first_best(thread_map(fit, np.array_split(laid_out, n_batches), n_jobs))
 
 
+def stopped_early(faults: Ints) -> NDArray[np.bool_]:
+    """Which starts ran out of iterations, or of quick transfers."""
+    return faults >= OUT_OF_ITERATIONS
+
+
 def _first_best(fits: list[Fit]) -> Fit:
     best = min(fits, key=lambda fit: fit.total)
-    return best._replace(faults=np.concatenate([fit.faults for fit in fits]))
+    return best._replace(
+        faults=np.concatenate([fit.faults for fit in fits]),
+        stops=[stop for fit in fits for stop in fit.stops],
+    )
 
 
 def _best_hartigan_wong(points: Points, k: int, starts: Floats, iter_max: int) -> Fit:
     clusters, state = new_clusters(points, k), new_transfers(points, k)
     labels, centres = np.empty(points.n, np.int64), np.empty((k, points.d))
     withinss, faults = np.zeros((3, k)), np.empty(len(starts), np.int64)
+    totals = np.empty(len(starts))
     total, iterations, fault = _run_starts(
-        points, clusters, state, starts, iter_max, labels, centres, withinss, faults
+        points, clusters, state, starts, iter_max, labels, centres, withinss, faults, totals
     )
-    return Fit(labels, centres, withinss[0], total, iterations, fault, faults)
+    early = stopped_early(faults).nonzero()[0]
+    stops = [(starts[start].reshape(k, -1)[:, : points.d], totals[start]) for start in early]
+    return Fit(labels, centres, withinss[0], total, iterations, fault, faults, stops)
 
 
 @kernel
@@ -85,12 +102,22 @@ def _run_starts(
     centres: Floats,
     withinss: Floats,
     faults: Ints,
+    totals: Floats,
 ) -> tuple[float, int, int]:
-    """Leave the best start in `labels`, `centres` and row 0 of `withinss`; the rest is scratch."""
+    """Leave the best start in `labels`, `centres` and row 0 of `withinss`; the rest is scratch.
+
+    A start that stops early is overwritten with the centres that it reached, and gets its total.
+    """
     best, best_rough = (math.inf, 0, 0), math.inf
     for start in range(len(starts)):
         iterations, faults[start] = hartigan_wong(points, clusters, starts[start], iter_max, state)
         rough = _rough_total(points, clusters)
+        if faults[start] >= OUT_OF_ITERATIONS:
+            recentre(points, clusters)
+            _add_squares_by_column(points, clusters, withinss[1])
+            totals[start] = r_sum(withinss[1])
+            for at in range(clusters.centres.size):
+                starts[start, at] = clusters.centres[at]
         if start > 0 and rough > best_rough + points.n * points.error:
             continue
         # Most starts only rename the best partition. They can still win by the last bit of the
@@ -161,7 +188,9 @@ def _best_nearest_mean(
         centres = clusters.centres.reshape(k, -1)[:, : points.d].copy()
         withinss = np.zeros(k)
         _add_squares_by_row(points.exact, labels, centres, withinss)
-        fit = Fit(labels, centres, withinss, r_sum(withinss), iterations, fault, np.array([fault]))
+        total = r_sum(withinss)
+        stops = [(centres, total)] if fault == OUT_OF_ITERATIONS else []
+        fit = Fit(labels, centres, withinss, total, iterations, fault, np.array([fault]), stops)
         fits = [_first_best([*fits, fit])]
     return fits[0]
 

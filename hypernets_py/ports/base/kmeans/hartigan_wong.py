@@ -145,7 +145,8 @@ def _close_optimal_call(
             if square < cost / _join_weight(clusters, other):
                 best, cost = other, square * _join_weight(clusters, other)
     state.second[i] = best
-    return cost < _exact_stay(points, clusters, i)
+    stay = _exact_stay(points, clusters, i)
+    return cost < stay and stay > points.settled
 
 
 @kernel
@@ -208,7 +209,8 @@ def _close_quick_call(points: Points, clusters: Clusters, i: int, to: int) -> bo
     if clusters.sizes[int(clusters.own[i])] == 1:
         return False
     square = exact_square(points, i, clusters.centres, to * clusters.stride)
-    return square < _exact_stay(points, clusters, i) / _join_weight(clusters, to)
+    stay = _exact_stay(points, clusters, i)
+    return square < stay / _join_weight(clusters, to) and stay > points.settled
 
 
 @kernel

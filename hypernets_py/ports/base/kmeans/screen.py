@@ -31,6 +31,7 @@ class Points(NamedTuple):
     scale: float
     error: float  # How far a gap between two rough distances can be from the true one.
     spread: float  # The rough total sum of squares.
+    settled: float  # A point whose cost of staying is no more than this never moves.
 
 
 class Clusters(NamedTuple):
@@ -47,13 +48,13 @@ class Clusters(NamedTuple):
     own: Singles  # Each point's cluster.
 
 
-def prepare(x: Floats) -> Points:
+def prepare(x: Floats, resolution: float = 0.0) -> Points:
     """Lay out the rows of `x`. One layout serves every k and start."""
     n, d = x.shape
     exact = np.zeros(n * d + WIDTH)
     exact[: n * d] = x.ravel()
     rough, origin = np.zeros(simd.padded(n) * d, np.float32), np.zeros(d)
-    return Points(n, d, exact, rough, origin, *_fill_rough(x, rough, origin))
+    return Points(n, d, exact, rough, origin, *_fill_rough(x, rough, origin), resolution**2)
 
 
 @kernel
