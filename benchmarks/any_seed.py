@@ -11,24 +11,22 @@ from sklearn.datasets import load_iris
 import hypernets_py as hn
 from hypernets_py.analysis.calls import Call
 from hypernets_py.analysis.declaration import analysis_of
-from hypernets_py.audit.any_seed import check_any_seed, reruns
+from hypernets_py.audit.any_seed import Reruns
 from hypernets_py.audit.compare import Tolerance
 from hypernets_py.audit.saved import read_saved
 
 
 def rates(name: str, call: Call, keys: list[str], score: str, n_trials: int) -> None:
-    runs, rng = reruns(call), np.random.default_rng(1)
-    tolerance = Tolerance(columns=analysis_of(call).columns_of(call))
-    rejected = [0, 0]
+    reruns = Reruns(call, Tolerance(columns=analysis_of(call).columns_of(call)))
+    rejected, rng = [0, 0], np.random.default_rng(1)
     for trial in range(n_trials):
-        result = call.changed(seed=50_000 + trial).result
+        result = call.changed(seed=50_000 + trial * analysis_of(call).seed_step(call)).result
         true = getattr(result, "table", result)[[*keys, score]].round(2)
         moved, row = true.copy(), rng.integers(len(true))
         is_up = true.loc[row, score] <= 0.85 and rng.random() < 0.5
         moved.loc[row, score] = round(true.loc[row, score] + (0.15 if is_up else -0.15), 2)
         for which, table in enumerate((true, moved)):
-            saved = read_saved(table, None, call, [])
-            rejected[which] += not check_any_seed(call, saved, tolerance, runs)
+            rejected[which] += not reruns.test(read_saved(table, None, call, []))
     print(f"{name}: rejected {rejected[0]} true and {rejected[1]} moved, of {n_trials}", flush=True)
 
 

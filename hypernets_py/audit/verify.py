@@ -12,7 +12,7 @@ from ..analysis.declaration import analysis_of
 from ..analysis.settings import SETTINGS, other_settings, under
 from ..errors import BadInput, HypernetsError, withheld
 from ..runtime.checks import as_list, flag, number, whole
-from .any_seed import SeedCheck, check_any_seed, reruns
+from .any_seed import Reruns, SeedCheck
 from .audited_call import audited_call
 from .compare import TOLERANCE, Tolerance
 from .live import check_live
@@ -116,7 +116,7 @@ def verify(
     allowed = allowed._replace(columns=analysis.columns_of(call))
     if any_seed:
         saved = read_saved(against, against_name, call, ignored)
-        tested = check_any_seed(call, saved, allowed, reruns(call))
+        tested = Reruns(call, allowed).test(saved)
         tested.provenance["files"] |= file_hashes([against])
         return tested
     with withheld() as warned:
