@@ -20,12 +20,15 @@ def by_our_names(recorded: RecordedCall, analysis: Analysis) -> dict[str, Argume
     """Match what R left in ``...`` as R goes on to: by name, by a name's start, then by place."""
     own = list(_parameters(analysis.function))
     methods = filter(None, (exported(argument.method) for argument in recorded.arguments))
-    known = [*own, *(name for method in methods for name in _parameters(method.function))]
+    passed = [name for method in methods for name in _parameters(method.function)]
+    known = [*own, *passed]
+    # R has completed its own names, so what is left for `options` is not the start of one.
+    open_to = passed if "options" in inspect.signature(analysis.function).parameters else known
     named: dict[str, Argument] = {}
     for place, argument in enumerate(recorded.arguments):
         if name := argument.name.replace(".", "_"):
-            begun = list(dict.fromkeys(full for full in known if full.startswith(name)))
-            name = begun[0] if len(begun) == 1 else name
+            begun = list(dict.fromkeys(full for full in open_to if full.startswith(name)))
+            name = begun[0] if len(begun) == 1 and name not in known else name
             named[own[0] if place == 0 and own and name not in known else name] = argument
     free = (name for name in own if name not in named)
     for argument in recorded.arguments:
@@ -55,6 +58,11 @@ def python_value(name: str, argument: Argument) -> Any:
     if all(isinstance(x, float) and x.is_integer() and abs(x) < 2**53 for x in items):
         items = list(map(int, items))
     return items[0] if len(items) == 1 else items
+
+
+def is_object(argument: Argument) -> bool:
+    """Whether an argument is a list, such as a hypergraph, that has no class of ours to become."""
+    return argument.value is not None and kind_of(argument.value) in ("list", "S4 object")
 
 
 def is_short(node: Node) -> bool:

@@ -5,33 +5,26 @@ import inspect
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..analysis.calls import Call, defaults
 from ..analysis.declaration import Analysis, analysis_of, exported, result_stage
-from ..analysis.results import Result
 from ..analysis.settings import SETTINGS
 from ..errors import BadInput, HypernetsError, withheld
 from ..ports.base.random import RRandom
-from ..r.recording import Argument, Journal, RecordedCall, digest
+from ..r.recording import Argument, Journal, RecordedCall
 from ..readers.r_parser import MALFORMED
 from ..readers.r_results import plain
 from ..runtime.checks import listing
 from .compare import Tolerance
+from .links import Link, Links, is_alike, part_of
 from .live import check_result
-from .recorded_arguments import by_our_names, is_short, python_value
+from .recorded_arguments import by_our_names, is_object, python_value
 from .verify_result import AGREES, DIFFERS, StageCheck
 
 NOT_CHECKABLE = "not checkable"
-
-
-class Link(NamedTuple):
-    """An earlier call's result, or a field of it."""
-
-    number: int
-    field: str = ""
 
 
 @dataclass(eq=False)
@@ -75,40 +68,21 @@ class Replay:
     ) -> None:
         self.tolerance, self.ignored, self.chained = tolerance, ignored, chained
         self.calls: list[Replayed] = []
-        self._digests: dict[int, bytes] = {}
-        self._made: dict[bytes, list[Link]] = {}
+        self._links = Links()
         for recorded in journal.calls:
             self.calls.append(self._replayed(recorded))
-            self._offer(recorded)
-
-    def _offer(self, recorded: RecordedCall) -> None:
-        parts = {"": recorded.result}
-        if recorded.result.type == "list" and (names := recorded.result.attribute("names")):
-            parts |= dict(zip(names, recorded.result.values, strict=True))
-        for name, node in parts.items():
-            link = Link(recorded.number, str(name).replace(".", "_"))
-            self._made.setdefault(digest(node, self._digests), []).append(link)
-
-    def _link(self, argument: Argument) -> Link | None:
-        if argument.value is None:
-            return None
-        links = self._made.get(digest(argument.value, self._digests), [])[::-1]
-        for link in links:  # The script's own words decide among equal values.
-            target = self.calls[link.number - 1].recorded.target
-            spelled = f"{target}${link.field}" if link.field else target
-            if argument.text and argument.text.replace(".", "_") == spelled.replace(".", "_"):
-                return link
-        return None if is_short(argument.value) else next(iter(links), None)
+            self._links.offer(recorded)
 
     def _ours(self, link: Link) -> Any:
         """Our value for a link, or None if there is none to trust."""
         source = self.calls[link.number - 1]
-        if source.status != AGREES:
-            return None
-        if not link.field:
-            return source.result
-        is_field = isinstance(source.result, Result) and link.field.isidentifier()
-        return getattr(source.result, link.field, None) if is_field else None
+        return part_of(source.result, link).value if source.status == AGREES else None
+
+    def _link(self, argument: Argument, theirs: Any) -> Link | None:
+        spelled = self._links.spelled(argument) if self.chained else None
+        if spelled and (ours := self._ours(spelled)) is not None and is_alike(ours, theirs):
+            return spelled
+        return self._links.same(argument)
 
     def _replayed(self, recorded: RecordedCall) -> Replayed:
         if recorded.problem:
@@ -131,11 +105,11 @@ class Replay:
         """The call as R made it; then under the settings of a session, which no script states."""
         arguments = by_our_names(recorded, analysis)
         theirs = {name: python_value(name, argument) for name, argument in arguments.items()}
-        found = {name: link for name, one in arguments.items() if (link := self._link(one))}
+        found = {k: link for k, one in arguments.items() if (link := self._link(one, theirs[k]))}
         links = {name: link for name, link in found.items() if self._ours(link) is not None}
-        objects = [name for name in found if isinstance(theirs[name], dict)]
+        objects = [name for name in found if is_object(arguments[name])]
         for name in objects:
-            if name not in links and not found[name].field:
+            if name not in links and not found[name].steps:
                 source = self.calls[found[name].number - 1].recorded
                 raise BadInput(f"`{name}` comes from {source.place}, which does not agree")
         needed = {name: links[name] for name in objects if name in links}
@@ -162,6 +136,11 @@ class Replay:
                 compare_call(replayed, call, self.tolerance, self.ignored)
             except (HypernetsError, *MALFORMED) as error:
                 replayed.reason = f"Python refuses it: {error}"
+                replayed.reason += "".join(
+                    f" No recorded call made `{name}` as it stands."
+                    for name, value in list(given.items())[:1]
+                    if isinstance(value, dict)
+                )
         replayed.notes += dict.fromkeys(map(str, warned))
         replayed.notes += [
             f"R's result comes with {SETTINGS[name][str(value)]}: `{name}={value!r}`."

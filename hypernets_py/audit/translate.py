@@ -1,5 +1,6 @@
 """Write the Python twin of an R script."""
 
+import keyword
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -7,22 +8,25 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..analysis.declaration import declaration, exported
-from ..errors import BadInput, warn
+from ..errors import BadInput, log, warn
 from ..ports.base.random import RRandom
 from ..r.recorder import TIMEOUT
 from ..r.recording import read_journal
 from ..runtime.files import FilePath, check_output, write_file
 from .compare import Tolerance
+from .links import part_of
 from .recorded_arguments import by_our_names
 from .replay import NOT_CHECKABLE, Replay, Replayed
-from .twin_code import Literal, Statement, comment, identifier, literal, rolled_up
+from .twin_code import Literal, Statement, called, comment, identifier, literal, rolled_up
 from .verify_result import AGREES
 from .verify_script import is_script, recorded
 
 # set.seed steps x -> 69069 x + 1 this often to reach the first word of the state.
 _MULTIPLIER, _STEPS = 69069, 52
+_VARIABLE = re.compile(r"[\w.]+")
 
 
 def translate(
@@ -86,6 +90,8 @@ def translate(
         if gaps:  # A test that leaves out a call must not pass in silence.
             body += ["", "", "def test_every_call_is_translated_and_agrees():"]
             body.append(f"    raise AssertionError({literal(' '.join(gaps))})")
+    if path != Path(source).expanduser():
+        log.info("The twin's data are in %s; keep the two files together.", path)
     return write_file(target, "\n".join([*lines, *body, ""]).replace(":\n\n", ":\n"), [source])
 
 
@@ -113,6 +119,9 @@ class _Twin:
         self.names: dict[tuple[str, int], str] = {}
         self.users: dict[tuple[str, int], list[tuple[Replayed, str]]] = {}
         self.state: Any = None  # Where `rng` stands.
+        texts = (argument.text for call in calls for argument in call.recorded.arguments)
+        own = [*filter(_VARIABLE.fullmatch, texts), *(call.recorded.target for call in calls)]
+        self.own = set(map(identifier, filter(None, own)))
         for call in calls:
             for name in call.given if call.status != NOT_CHECKABLE else ():
                 if key := self._key(call, name):
@@ -123,7 +132,10 @@ class _Twin:
         value = call.given[name]
         if name in call.links:
             return "result", call.links[name].number
-        if literal(value) or isinstance(value, RRandom) or declaration(value):
+        if isinstance(value, RRandom) or declaration(value):
+            return None
+        is_figures = isinstance(value, list) and any(isinstance(x, float) for x in value)
+        if literal(value) and (not is_figures or self._argument(call, name).text[:2] == "c("):
             return None
         return "data", id(self._argument(call, name).value)
 
@@ -132,11 +144,12 @@ class _Twin:
         assert analysis is not None
         return by_our_names(call.recorded, analysis)[name]
 
-    def _named(self, key: tuple[str, int], wanted: str, free_from: int) -> str:
-        name, n = identifier(wanted), 1
-        while self.last_use.get(name, 0) >= free_from:
+    def _named(self, key: tuple[str, int], own: str, other: str, free_from: int) -> str:
+        """A variable with the script's `own` name, or else with one that the script has not."""
+        name, n = (wanted := identifier(own or other)), 1
+        while self.last_use.get(name, 0) >= free_from or (name in self.own and (n > 1 or not own)):
             n += 1
-            name = f"{identifier(wanted)}_{n}"
+            name = f"{wanted}_{n}"
         self.last_use[name] = max(
             (c.recorded.number for c, _ in self.users.get(key, [])), default=0
         )
@@ -158,7 +171,7 @@ class _Twin:
 
     def _loading(self, call: Replayed, name: str, key: tuple[str, int]) -> Statement:
         text, number = self._argument(call, name).text, call.recorded.number
-        variable = self._named(key, text if re.fullmatch(r"[\w.]+", text) else name, number)
+        variable = self._named(key, text if _VARIABLE.fullmatch(text) else "", name, number)
         about = comment(
             f"R prepared {text or name} by other means, so it comes from the recording."
         )
@@ -180,8 +193,9 @@ class _Twin:
     def _value(self, call: Replayed, name: str) -> str | Literal:
         value = call.given[name]
         if key := self._key(call, name):
-            field = call.links[name].field if name in call.links else ""
-            return f"{self.names[key]}.{field}" if field else self.names[key]
+            link = call.links.get(name)
+            part = part_of(self.calls[link.number - 1].result, link).code if link else ""
+            return self.names[key] + part
         if isinstance(value, RRandom):
             return "rng"
         return f"hn.{value.__name__}" if callable(value) else Literal(name, str(literal(value)))
@@ -189,23 +203,24 @@ class _Twin:
     def _calling(self, call: Replayed) -> Statement:
         made, analysis = call.recorded, exported(call.recorded.name)
         assert analysis is not None
-        spelled: list[str | Literal] = []
+        arguments: list[Statement] = []
         for place, name in enumerate(call.given):
             value = self._value(call, name)
             if place == 0 and analysis.kinds:
-                spelled.append(value)
-            elif identifier(name).rstrip("_") == name.rstrip("_") and name.isidentifier():
-                spelled += [f"{', ' if place else ''}{name}=", value]
+                arguments.append([value])
+            elif name.isascii() and name.isidentifier() and not keyword.iskeyword(name):
+                arguments.append([f"{name}=", value])
             else:
-                spelled += [f"{', ' if place else ''}**{{{literal(name)}: ", value, "}"]
+                arguments.append([f"**{{{literal(name)}: ", value, "}"])
         key = "result", made.number
-        taken_as = [name for user, name in self.users.get(key, []) if not user.links[name].field]
-        variable = self._named(key, made.target or [*taken_as, made.name][0], made.number + 1)
+        taken_as = [name for user, name in self.users.get(key, []) if not user.links[name].steps]
+        variable = self._named(key, made.target, [*taken_as, made.name][0], made.number + 1)
         function: list[str | Literal] = [f"hn.{analysis.name}("]
         if self.is_test:
             number = Literal("call", str(made.number))
             function = ["recording.checked(", number, f", hn.{analysis.name})("]
-        is_shown = not self.is_test and (analysis.outcome is not None or not taken_as)
+        is_passed_on = taken_as and not pd.api.types.is_scalar(call.result)
+        is_shown = not self.is_test and (analysis.outcome is not None or not is_passed_on)
         about = comment(made.place if call.status == AGREES else _remark(call))
-        end = f")\nprint({variable})" if is_shown else ")"
-        return [f"\n{about}\n{variable} = ", *function, *spelled, end]
+        end = f"\nprint({variable})" if is_shown else ""
+        return [f"\n{about}\n", *called([f"{variable} = ", *function], arguments), end]

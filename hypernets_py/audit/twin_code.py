@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 _RESERVED = {"hn", "Path", "pytest", "recording", "rng", *dir(builtins)}
-_LONGEST_BODY = 30
+_LONGEST_BODY, _WIDTH = 30, 92
 
 
 class Literal(NamedTuple):
@@ -52,6 +52,14 @@ def _sequence(items: list[str]) -> str:
         if list(map(int, items)) == list(steps):
             return f"range({steps.start}, {steps.stop})"
     return f"[{', '.join(items)}]"
+
+
+def called(opening: Statement, arguments: Sequence[Statement]) -> Statement:
+    """A call on one line if it fits, and else with a line for each argument."""
+    flat = [part for argument in arguments for part in (", ", *argument)][1:]
+    if sum(len(p.code if isinstance(p, Literal) else p) for p in (*opening, *flat)) < _WIDTH:
+        return [*opening, *flat, ")"]
+    return [*opening, *(p for argument in arguments for p in ("\n    ", *argument, ",")), "\n)"]
 
 
 def rolled_up(statements: list[Statement], taken: set[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import tempfile
+import textwrap
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
@@ -17,7 +18,8 @@ from .rscript import RError, RTimeout, rscripts, run_rscript, stand_in_files
 
 FORMAT = "hypernets-py recording"
 TIMEOUT = 600
-_PORTS = "  ports <- list() # Filled in by hypernets-py.\n"
+_GAP = "  # hypernets-py puts the ported functions and the recorder's parts here.\n"
+_PARTS = ("journal", "places", "calls", "wrappers")
 
 
 def record(
@@ -110,7 +112,8 @@ def recorder_source() -> str:
         for package, names in _ports().items()
     ]
     filled = ",\n".join(ports)
-    return _r_file("recorder.R").replace(_PORTS, f"  ports <- list(\n{filled}\n  )\n")
+    parts = textwrap.indent("\n".join(_r_file(f"recorder_{part}.R") for part in _PARTS), "  ")
+    return _r_file("recorder.R").replace(_GAP, f"  ports <- list(\n{filled}\n  )\n\n{parts}")
 
 
 def _r_file(name: str) -> str:

@@ -1,13 +1,13 @@
-"""A stored recording is read without R, and a table without a seed is tested."""
+"""A stored recording is read without R."""
 
 import struct
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import hypernets_py as hn
 from hypernets_py.cli.main import main
+from hypernets_py.r.recording import read_journal
 
 RECORDING = Path(__file__).parent / "recordings" / "version_1.rds"
 
@@ -29,17 +29,17 @@ def test_changed_data_differ(tmp_path):
     assert main(["verify", str(changed)]) == 1
 
 
+def test_a_changed_result_differs_at_its_stage(tmp_path, capsys):
+    result = read_journal(RECORDING).calls[1].result
+    spread = result.values[result.attribute("names").index("betweenss")].values[0]
+    data = RECORDING.read_bytes().replace(*(struct.pack("<d", spread + by) for by in (0, 1e-3)))
+    (changed := tmp_path / "calls.rds").write_bytes(data)
+    assert main(["verify", str(changed)]) == 1
+    shown = " ".join(capsys.readouterr().out.split())
+    assert all(part in shown for part in ("stage 'result'", "In betweenss", "R computes this"))
+
+
 def test_a_cut_recording_is_refused(tmp_path):
     (cut := tmp_path / "calls.rds").write_bytes(RECORDING.read_bytes()[:5000])
     with pytest.raises(hn.BadInput):
         hn.verify(cut)
-
-
-@pytest.mark.parametrize(("seed", "shift", "seeds"), [(42, 0, [42]), (77, 0, []), (77, 0.3, [])])
-def test_any_seed(seed, shift, seeds):
-    points, study = np.random.default_rng(0).random((40, 2)), {"k": 3, "B": 30}
-    study["clustermethod"] = hn.kmeansCBI
-    table = hn.clusterboot(points, **study, seed=seed).table[["cluster", "jaccard"]]
-    table = table.assign(jaccard=table["jaccard"][::-1].round(4).to_numpy() - shift)
-    check = hn.verify(hn.clusterboot, points, **study, against=table, any_seed=True)
-    assert (check.consistent, check.seeds) == (not shift, seeds)

@@ -1,0 +1,11 @@
+library(pvclust)
+library(ConsensusClusterPlus)
+set.seed(8)
+fit <- pvclust(mtcars[, 1:6], method.dist = "cor", method.hclust = "average", nboot = 20)
+picked <- pvpick(fit, alpha = 0.9)
+d <- t(scale(USArrests[1:20, ]))
+results <- ConsensusClusterPlus(d, maxK = 3, reps = 10, clusterAlg = "hc", distance = "euclidean",
+                                seed = 5)
+icl <- calcICL(results)
+unseeded <- ConsensusClusterPlus(d, maxK = 3, reps = 5, clusterAlg = "km", distance = "euclidean")
+after <- kmeans(t(d), 2)
