@@ -6,7 +6,7 @@ import pytest
 
 import hypernets_py as hn
 from hypernets_py.analysis.declaration import analysis_of
-from hypernets_py.r.rscript import rscripts, stand_in_files
+from hypernets_py.r.rscript import rscripts
 from tests.examples import LINES, call_of
 
 pytestmark = [pytest.mark.tier3, pytest.mark.usefixtures("in_examples")]
@@ -19,9 +19,6 @@ def test_live_r_agrees_on_every_part_and_so_does_the_script(line):
         with pytest.raises(hn.BadInput, match="R has no function"):
             hn.verify(call)
         return
-    files = stand_in_files(analysis_of(call).package.stand_in)
-    if files and not any(f"\n{call.function.__name__} <-" in f.read_text("utf-8") for f in files):
-        pytest.xfail("r_reference lacks this function.")
     check = hn.assert_matches_r(call)
     assert not any("also has" in note for note in check.notes), check.notes
     done = subprocess.run([rscripts()[0], hn.r_script(call)[0]], capture_output=True, text=True)

@@ -76,8 +76,9 @@ def test_the_faces_use_no_ported_function(face):
     for file in (PACKAGE / face).rglob("*.py"):
         nodes = list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
         used = {node.name for node in nodes if isinstance(node, ast.alias)}
-        used |= {node.value for node in nodes if isinstance(node, ast.Constant)}
-        assert not (used - {"scale"}) & analyses().keys(), file  # `report` has such an argument.
+        texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        texts -= {"scale", "hypergraph"}  # Also an argument of `report`, and a kind of input.
+        assert not (used | texts) & analyses().keys(), file
 
 
 def test_no_module_hides_a_public_name():

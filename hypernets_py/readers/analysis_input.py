@@ -161,7 +161,7 @@ def _on_hypergraph(
 
     keeps_strays = analysis.command.keeps_strays
     build = connected.whole_hypergraph if keeps_strays else connected.connected_hypergraph
-    hg, set_aside = build(table, **connected.with_files_read(building))
+    hg, set_aside = build(table, **connected.constructor_arguments(building))
     if "k" in given and not keeps_strays:
         connected.require_distinct(hg, max(as_list(given["k"])))
     takes_weights = "edge_weights" in defaults(analysis.function)

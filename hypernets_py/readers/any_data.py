@@ -19,15 +19,13 @@ from ..ports.hypergraphs.structure import Hypergraph
 from ..ports.hypergraphs.text import text_hypergraph
 from ..runtime.checks import as_list, as_pandas, choice, listing
 from .cells import with_numbers
-from .connected import _first_call, _members_left_out, implied_edge_weights
+from .connected import building_call, implied_edge_weights, members_left_out, with_files_read
 from .mixed import as_distances, has_measurements, mixed_columns
 from .names import find_column
-from .numeric import read_numbers
 from .r_files import is_r_data, load_object
 from .roles import MEMBERSHIP_COLUMNS, text_candidates, text_roles
 from .source import read_bytes, reading
 from .table import as_frame, parse_table, read_table
-from .words import read_stop_words
 
 Metadata = bool | str | Iterable[str] | None
 _Typed: TypeAlias = Callable[[], pd.DataFrame] | None  # Reads a file again, with numbers.
@@ -78,7 +76,7 @@ def load(x: Any, arguments: Mapping[str, Any], metadata: Metadata = None) -> Loa
     if not isinstance(x, pd.DataFrame):
         is_texts = not isinstance(x, Dist) and any(isinstance(each, str) for each in as_list(x))
         nouns = Nouns("document", "term") if is_texts else Nouns("row", "column")
-        return Loaded(x, _with_files_read(given), nouns, _columns(None, metadata))
+        return Loaded(x, with_files_read(given), nouns, _columns(None, metadata))
     if _FOR_MEMBERSHIPS & given.keys():
         return _memberships(x, given, metadata)
     if not given.keys() - _FOR_ANY and (roles := _usual_roles(x, typed)):
@@ -140,15 +138,6 @@ def _holds_texts(table: pd.DataFrame, given: dict[str, Any], typed: _Typed) -> b
     )
 
 
-def _with_files_read(given: dict[str, Any]) -> dict[str, Any]:
-    read = dict(given)
-    if isinstance(read.get("stop_words"), str | os.PathLike):
-        read["stop_words"] = read_stop_words(os.fspath(read["stop_words"]))
-    if isinstance(read.get("embeddings"), str | os.PathLike):
-        read["embeddings"] = read_numbers(read["embeddings"])
-    return read
-
-
 def _texts(table: pd.DataFrame, given: dict[str, Any], metadata: Metadata) -> Loaded:
     table, roles = text_roles(table, given.pop("column", None), given.pop("id", None))
     if choice("construction", given.pop("construction", "bag"), ("bag", "knn")) == "knn":
@@ -156,22 +145,22 @@ def _texts(table: pd.DataFrame, given: dict[str, Any], metadata: Metadata) -> Lo
     choice("nodes", given.pop("nodes", "doc"), ("doc", "word"))
     given = {name: value for name, value in given.items() if not name.startswith("window")}
     columns = _columns(table.drop(columns=list(roles.values())), metadata)
-    return Loaded(table, roles | _with_files_read(given), Nouns("document", "term"), columns)
+    return Loaded(table, roles | with_files_read(given), Nouns("document", "term"), columns)
 
 
 def _words(table: pd.DataFrame, given: dict[str, Any], metadata: Metadata) -> Loaded:
     method = {name: given.pop(name) for name in _FOR_ANY & given.keys()}
     if misplaced := sorted(given.keys() - defaults(text_hypergraph).keys()):
         raise BadInput(f"`{misplaced[0]}` does not apply to clusters of words; leave it out.")
-    hg = _first_call(table, _with_files_read(given)).run()
+    hg = building_call(table, with_files_read(given)).run()
     return Loaded(hg, method, _nouns(hg), _by_name(_columns(None, metadata), hg.nodes))
 
 
 def _memberships(table: pd.DataFrame, given: dict[str, Any], metadata: Metadata) -> Loaded:
     method = {name: given.pop(name) for name in _FOR_ANY & given.keys()}
-    call = _first_call(table, given)
+    call = building_call(table, given)
     hg = call.run()
-    set_aside = dict.fromkeys(_members_left_out(call, hg), "in no group")
+    set_aside = dict.fromkeys(members_left_out(call, hg), "in no group")
     if "type" in method and implied_edge_weights(hg) is not None:
         raise BadInput("`type` would ignore the weights of an edge list; leave it out.")
     assert hg.recipe is not None

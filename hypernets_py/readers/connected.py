@@ -58,7 +58,7 @@ def connected_hypergraph(
     >>> list(hg.nodes), set_aside
     (['doc_1', 'doc_2'], {})
     """
-    call = _first_call(as_pandas(table), arguments)
+    call = building_call(as_pandas(table), arguments)
     hg, set_aside = _built(call)
     n_nodes, strays = len(hg.nodes), list[str]()
     # Under `coverage` or `max_words`, fewer documents mean other words, so look again.
@@ -80,7 +80,7 @@ def connected_hypergraph(
 
 def whole_hypergraph(table: pd.DataFrame, **arguments: Any) -> tuple[Hypergraph, dict[str, str]]:
     """`connected_hypergraph` with the strays kept, for an analysis that allows several parts."""
-    return _built(_first_call(as_pandas(table), arguments))
+    return _built(building_call(as_pandas(table), arguments))
 
 
 def _built(call: Call) -> tuple[Hypergraph, dict[str, str]]:
@@ -89,7 +89,7 @@ def _built(call: Call) -> tuple[Hypergraph, dict[str, str]]:
         kept = set(hg.nodes.tolist())
         return hg, {doc: NO_WORDS for doc in _ids(call) if doc not in kept}
     if call.function is group_hypergraph:
-        return hg, dict.fromkeys(_members_left_out(call, hg), STRAY)
+        return hg, dict.fromkeys(members_left_out(call, hg), STRAY)
     return hg, {}
 
 
@@ -124,12 +124,18 @@ def require_distinct(hg: Hypergraph, k: float) -> None:
 
 
 def with_files_read(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Turn the command line's ways to name stop words and embeddings into the constructor's."""
-    building = dict(arguments)
-    if isinstance(building.get("stop_words"), str | os.PathLike):
-        building["stop_words"] = read_stop_words(os.fspath(building["stop_words"]))
-    if isinstance(building.get("embeddings"), str | os.PathLike):
-        building["embeddings"] = read_numbers(building["embeddings"])
+    """Read the stop words and embeddings that are given by a file's or a language's name."""
+    read = dict(arguments)
+    if isinstance(read.get("stop_words"), str | os.PathLike):
+        read["stop_words"] = read_stop_words(os.fspath(read["stop_words"]))
+    if isinstance(read.get("embeddings"), str | os.PathLike):
+        read["embeddings"] = read_numbers(read["embeddings"])
+    return read
+
+
+def constructor_arguments(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn the command line's options into the constructor's arguments."""
+    building = with_files_read(options)
     if "embeddings" in building:
         building.setdefault("construction", "knn")
     if "neighbors" in building:
@@ -148,7 +154,7 @@ def with_set_aside(result: pd.DataFrame, set_aside: Mapping[str, str]) -> pd.Dat
     return pd.concat([result.astype(counts), extra], ignore_index=True)
 
 
-def _first_call(table: pd.DataFrame, arguments: dict[str, Any]) -> Call:
+def building_call(table: pd.DataFrame, arguments: dict[str, Any]) -> Call:
     arguments = with_one_spelling(arguments)
     if not (roles := set(MEMBERSHIP_COLUMNS) & set(arguments)):
         table, columns = text_roles(table, arguments.pop("column", None), arguments.pop("id", None))
@@ -200,7 +206,7 @@ def _without(call: Call, nodes: set[str]) -> Call:
     return Call(call.function, table.reset_index(drop=True), arguments)
 
 
-def _members_left_out(call: Call, hg: Hypergraph) -> list[str]:
+def members_left_out(call: Call, hg: Hypergraph) -> list[str]:
     """Those who are in the table and have no row with a group and a weight."""
     kept, separator = set(hg.nodes.tolist()), call.arguments.get("separator")
     columns = [call.arguments[role] for role in ("actor", "from_", "to") if role in call.arguments]

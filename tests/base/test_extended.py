@@ -1,5 +1,6 @@
 """The 80-bit arithmetic, against exact fractions."""
 
+import itertools
 import math
 import operator
 from fractions import Fraction
@@ -42,7 +43,7 @@ def operands(count):
 )
 def test_each_operation_rounds_once_to_64_bits(ours, truth):
     values = operands(500)
-    for a, b in zip(values, values[1:], strict=False):
+    for a, b in itertools.pairwise(values):
         assert exact(ours(*a, *b)) == to_64_bits(truth(exact(a), exact(b)))
 
 
