@@ -165,7 +165,7 @@ def _fits(name: str, node: Any, call: Call, forms: Tables) -> bool:
         return False
     pairs = [by_name(path, table, forms) for path, table in tables.items()]
     if name in tables:  # A workspace is full of vectors that are as long as something by chance.
-        pairs += filter(_is_same_type, by_size(tables[name], forms, columns))
+        pairs += [pair for pair in by_size(tables[name], forms, columns) if _is_same_type(pair)]
     return any(pair is not None and tells(pair.ours, columns) for pair in pairs)
 
 

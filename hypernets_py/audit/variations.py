@@ -65,7 +65,7 @@ def _at_one_step(call: Call) -> Iterator[Alternative]:
     methods = filter(None, map(declaration, call.settings.values()))
     for owner in (analysis, *methods):
         for argument, (kind, values) in owner.choices.items():
-            current = call.settings.get(argument, defaults(owner.function).get(argument))
+            current: Any = call.settings.get(argument, defaults(owner.function).get(argument))
             for value in values:
                 if np.ndim(current) or value != current:
                     changed = functools.partial(call.changed, **{argument: value})

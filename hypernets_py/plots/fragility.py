@@ -52,8 +52,13 @@ def plot_fragility(found: Fragility, *, ax: Axes | None = None) -> Axes:
 
     ax = canvas.axes_for(ax, 3.2 + 0.55 * grid.shape[1], 1.7 + 0.27 * len(grid))
     edges = [0, np.nextafter(DISSOLVED, 1), np.nextafter(RECOVERED, 1), 2]
-    style = {"cmap": ListedColormap(_COLOURS), "norm": BoundaryNorm(edges, 3)}
-    ax.pcolormesh(np.ma.masked_invalid(grid.to_numpy()), **style, edgecolors="white", linewidth=1)
+    ax.pcolormesh(
+        np.ma.masked_invalid(grid.to_numpy()),
+        cmap=ListedColormap(_COLOURS),
+        norm=BoundaryNorm(edges, 3),
+        edgecolors="white",
+        linewidth=1,
+    )
     for (row, column), score in np.ndenumerate(grid.to_numpy()):
         text = "–" if np.isnan(score) else f"{score:.2f}".removeprefix("0").replace("1.00", "1")
         ax.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=canvas.SMALL)
