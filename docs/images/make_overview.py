@@ -31,10 +31,10 @@ keywords = hn.hg_keywords(hg, found.labels, type="frequency", sort_by="share")
 
 figure = Figure((13, 3.7), layout="constrained")
 left, middle, right = figure.subplots(
-    1, 3, width_ratios=(1.3, 1.1, 0.9), gridspec_kw={"wspace": 0.04}
+    1, 3, width_ratios=(1.35, 1.05, 0.95), gridspec_kw={"wspace": 0.04}
 )
 session = f"$ cat analysis.R\n{SCRIPT}\n$ hypernets-py verify analysis.R\n{verdict}".strip()
-left.text(0.03, 0.5, session, family="monospace", size=9, va="center", linespacing=1.45)
+left.text(0.03, 0.5, session, family="monospace", size=8.5, va="center", linespacing=1.45)
 left.set(xticks=[], yticks=[])
 left.spines[:].set_color("#BBBBBB")
 draw_sweep(found.candidates, found.table, ax=middle)
