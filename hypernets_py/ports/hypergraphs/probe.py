@@ -9,7 +9,7 @@ from .krylov import Krylov
 from .walk_operator import Walk
 
 _MISS_CHANCE = 1e-5
-_FIRST_STEPS, _FURTHER_STEPS = 14, 3
+_FIRST_STEPS, _FURTHER_STEPS = 8, 3
 
 
 class RitzPairs(NamedTuple):

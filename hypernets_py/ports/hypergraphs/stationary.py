@@ -43,6 +43,8 @@ def _by_gmres(relative: Walk, residual: Floats) -> Floats:
     basis = Krylov(relative, min(_ROOM, len(residual) - 1))
     length = float(np.linalg.norm(residual))
     basis.aim(residual / length)
+    # The tolerance is for each entry. Rounding keeps the length of a long vector well above it.
+    enough = max(_TOLERANCE * max(1, len(residual) ** 0.5 / 4), 1e-14 * length)
     while True:
         open_ended = basis.grow(max(20, basis.size + 6))
         size = basis.size
@@ -50,7 +52,7 @@ def _by_gmres(relative: Walk, residual: Floats) -> Floats:
         target = np.eye(1, size + 1)[0] * length
         mixture = np.linalg.lstsq(system, target, rcond=1e-13)[0]
         left_over = np.linalg.norm(system @ mixture - target)
-        if not open_ended or size == basis.room or left_over < max(_TOLERANCE, 1e-15 * length):
+        if not open_ended or size == basis.room or left_over < enough:
             return mixture @ basis.vectors[:size]
 
 
