@@ -4,15 +4,16 @@ They do the same amount of work, and do not reproduce R.
 """
 
 import numpy as np
+from joblib import Parallel, delayed, parallel_config
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.sparse.linalg import LinearOperator, eigs, eigsh
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 
-def count_words(texts, stop_words=None, **options):
-    counter = CountVectorizer(token_pattern=r"[^\W\d_]+", stop_words=stop_words, **options)
+def count_words(texts, stop_words):
+    counter = CountVectorizer(token_pattern=r"[^\W\d_]+", stop_words=stop_words)
     return counter.fit_transform(texts)
 
 
@@ -24,30 +25,43 @@ def zhou_factor(incidence):
     return (by_node @ pattern @ by_edge).tocsr()
 
 
-def spectral_labels(incidence, ks):
-    """One ARPACK solve, then k-means from 25 starts for each k."""
+def zhou_product(incidence):
+    """A function that multiplies by I - L, for Zhou's Laplacian."""
     factor = zhou_factor(incidence)
-    transposed, n = factor.T, factor.shape[0]
-    operator = LinearOperator((n, n), lambda vector: factor @ (transposed @ vector), dtype=float)
+    transposed = factor.T
+    return lambda vector: factor @ (transposed @ vector)
+
+
+def random_walk_product(incidence):
+    """The same for the random walk P = UVᵀ: the symmetric part of Π^½ P Π^-½."""
+    cells = sparse.csr_array(incidence[:, incidence.sum(axis=0) > 0], dtype=float)
+    pattern = sparse.csr_array(cells > 0, dtype=float)
+    sizes, totals = pattern.sum(axis=0), cells.sum(axis=0)
+    variances = cells.power(2).sum(axis=0) / sizes - (totals / sizes) ** 2
+    weights = 1 + np.sqrt(np.maximum(variances, 0))
+    u = sparse.diags_array(1 / (pattern @ weights)) @ pattern @ sparse.diags_array(weights / totals)
+    u_back, cells_back, n = u.T, cells.T, cells.shape[0]
+    step = LinearOperator((n, n), lambda pi: cells @ (u_back @ pi), dtype=float)
+    root = np.sqrt(np.abs(eigs(step, 1, v0=pattern @ weights, tol=1e-10)[1][:, 0]))
+    return lambda x: (root * (u @ (cells_back @ (x / root))) + step.matvec(root * x) / root) / 2
+
+
+def spectral_labels(incidence, ks, type):
+    """One ARPACK solve, then k-means from 25 starts for each k."""
+    product = {"zhou": zhou_product, "random_walk": random_walk_product}[type](incidence)
+    operator = LinearOperator((incidence.shape[0],) * 2, product, dtype=float)
     vectors = eigsh(operator, max(ks), which="LA", tol=1e-10)[1]
     return [
         KMeans(k, n_init=25, random_state=1).fit_predict(normalize(vectors[:, -k:])) for k in ks
     ]
 
 
-def stability(incidence, ks, n_boot):
-    """Each cluster's mean Jaccard index over half-samples."""
+def subsample_labels(incidence, ks, type, n_runs):
+    """`spectral_labels` of half-samples, in one single-threaded process per core."""
     n, random = incidence.shape[0], np.random.default_rng(1)
-    whole, totals = spectral_labels(incidence, ks), [np.zeros(k) for k in ks]
-    for _ in range(n_boot):
-        rows = random.choice(n, n // 2, replace=False)
-        for total, before, after in zip(
-            totals, whole, spectral_labels(incidence[rows], ks), strict=True
-        ):
-            k = len(total)
-            shared = np.bincount(before[rows] * k + after, minlength=k * k).reshape(k, k)
-            total += (shared / (shared.sum(1)[:, None] + shared.sum(0) - shared)).max(axis=1)
-    return [total / n_boot for total in totals]
+    halves = (incidence[random.choice(n, n // 2, replace=False)] for _ in range(n_runs))
+    with parallel_config("loky", inner_max_num_threads=1):
+        return Parallel(-1)(delayed(spectral_labels)(half, ks, type) for half in halves)
 
 
 def dense_symnmf(matrix, starts, max_iter=500, tol=1e-6):

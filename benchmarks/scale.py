@@ -10,15 +10,31 @@ import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from typing import NamedTuple
+
+import numpy as np
 
 import hypernets_py as hn
+from hypernets_py.ports.hypergraphs import spectral
+from hypernets_py.runtime.threads import thread_map, worker_count
 
 from .data import generated_corpus
+from .harness import duration
 
+N_BOOT = 4
+KS = range(2, 9)
 HEADER = (
-    "| Documents | Memberships | Build | `hg_cluster`, k = 8 | `hg_stability`, k = 4 and 8, 4 runs "
-    "| Peak memory |\n|--:|--:|--:|--:|--:|--:|"
+    "| Documents | Memberships | Build | `hg_cluster`, k = 8 "
+    f"| `hg_stability`, k = 2 to 8, {N_BOOT} subsamples | Each further subsample "
+    "| So the default 100 | Peak memory |\n|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
+
+
+class Measures(NamedTuple):
+    cells: int
+    seconds: list[float]
+    per_subsample: float
+    peak_bytes: int
 
 
 def analyse(table):
@@ -28,11 +44,18 @@ def analyse(table):
     marks.append(time.perf_counter())
     hn.hg_cluster(hg, 8, seed=1)
     marks.append(time.perf_counter())
-    hn.hg_stability(hg, [4, 8], n_boot=4, progress=False)
-    return hg, [
-        after - before
-        for before, after in zip(marks, [*marks[1:], time.perf_counter()], strict=True)
-    ]
+    hn.hg_stability(hg, KS, n_boot=N_BOOT, progress=False)
+    return hg, np.diff([*marks, time.perf_counter()]).tolist()
+
+
+def seconds_per_subsample(hg):
+    """What a subsample adds to a study. It is timed apart from the fit of the whole."""
+    n, random = len(hg.nodes), np.random.default_rng(0)
+    starts = spectral.seeded_starts(n // 2, KS, 25, 1, "Rejection")
+    draws = [random.permutation(n)[: n // 2] for _ in range(max(N_BOOT, worker_count(None)))]
+    begun = time.perf_counter()
+    thread_map(lambda rows: spectral.partitions(hg.incidence[rows], "zhou", starts), draws)
+    return (time.perf_counter() - begun) / len(draws)
 
 
 def measure(n_documents):
@@ -41,7 +64,8 @@ def measure(n_documents):
     analyse(generated_corpus(500))
     hg, seconds = analyse(generated_corpus(n_documents, mean_words=200))
     unit = 1 if sys.platform == "darwin" else 1024
-    return hg.incidence.nnz, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    return Measures(hg.incidence.nnz, seconds, seconds_per_subsample(hg), peak)
 
 
 def in_processes(sizes):
@@ -55,11 +79,12 @@ def main():
     sizes, alone = parser.parse_args().documents, {}
     print(HEADER)
     for n in sizes:
-        [(cells, seconds, peak)] = in_processes([n])
-        alone[n], steps = sum(seconds), " | ".join(f"{step:.1f} s" for step in seconds)
+        [(cells, seconds, each, peak)] = in_processes([n])
+        alone[n], default_study = sum(seconds), seconds[-1] + (100 - N_BOOT) * each
+        steps = " | ".join(duration(step) for step in (*seconds, each, default_study))
         print(f"| {n:,} | {cells:,} | {steps} | {peak / 1e9:.2f} GB |", flush=True)
     n = min(sizes)
-    together = max(sum(seconds) for _, seconds, _ in in_processes([n, n]))
+    together = max(sum(copy.seconds) for copy in in_processes([n, n]))
     ratio = together / alone[n]
     print(f"\nOn {n:,} documents, two copies at once take {ratio:.1f} times as long as one.")
 

@@ -2,32 +2,37 @@
 
 from functools import partial
 
+import joblib
+
 import hypernets_py as hn
 
 from . import peers
 from .data import text_hypergraph
-from .harness import Row, peer_seconds, seconds
+from .harness import Row, seconds
 
-PEER = "SciPy + scikit-learn"
+PEER = "SciPy + scikit-learn, a process per core"
+N_BOOT = 100
+PEER_RUNS_PER_CORE = 2
+TRANSFERS = (
+    "Over half of a study is k-means, which must make each of R's transfers in R's order, from "
+    "each of its starts."
+)
 
 
 def rows():
-    ks = range(2, 9)
-    for n, goal in ((200, 25), (1_000, 10), (8_000, 6)):
-        hg = text_hypergraph(n)
-        theirs = peer_seconds(partial(peers.stability, hg.incidence, ks, 20))
-        size = f"{len(hg.nodes):,} documents"
+    for n, goal in ((1_000, 20), (8_000, 9)):
         for type in ("zhou", "random_walk"):
-            ours = seconds(partial(hn.hg_stability, hg, ks, type, n_boot=20))
-            yield Row(
-                f"`hg_stability`, {type}, k = 2 to 8, 20 runs", size, ours, PEER, theirs, goal
-            )
+            yield _study(n, type, range(2, 9), "2 to 8", goal)
+    yield _study(2_000, "zhou", [12, 16, 20], "12, 16, 20", goal=2)
 
-    hg, ks = text_hypergraph(2_000), [12, 16, 20]
-    yield Row(
-        "`hg_stability`, k = 12, 16, 20, 10 runs",
-        f"{len(hg.nodes):,} documents",
-        seconds(partial(hn.hg_stability, hg, ks, n_boot=10)),
-        PEER,
-        peer_seconds(partial(peers.stability, hg.incidence, ks, 10)),
-    )
+
+def _study(n, type, ks, ks_in_words, goal):
+    hg = text_hypergraph(n)
+    ours = seconds(partial(hn.hg_stability, hg, ks, type, n_boot=N_BOOT, progress=False))
+    # The peer is scaled up from a few subsamples. Starting its processes, its fit of the whole
+    # and its scoring are not counted.
+    n_runs = PEER_RUNS_PER_CORE * joblib.cpu_count()
+    theirs = seconds(partial(peers.subsample_labels, hg.incidence, ks, type, n_runs))
+    work = f"`hg_stability`, {type}, k = {ks_in_words}, {N_BOOT} subsamples"
+    size = f"{len(hg.nodes):,} documents"
+    return Row(work, size, ours, PEER, theirs * N_BOOT / n_runs, goal, TRANSFERS)
