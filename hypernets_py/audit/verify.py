@@ -16,6 +16,7 @@ from .any_seed import Reruns, SeedCheck
 from .audited_call import audited_call
 from .compare import TOLERANCE, Tolerance
 from .live import check_live
+from .other_platform import explained_by_platform
 from .provenance import file_hashes, provenance
 from .release import release_notes
 from .saved import Saved, compare_saved, read_saved
@@ -168,7 +169,10 @@ def _saved(call: Call, saved: Saved, tolerance: Tolerance) -> Verification:
     if settings is not None or not causes:
         notes += release_notes(call, saved, tolerance, settings)
     name, notes = analysis_of(call).name, [*saved.notes, *notes]
-    return Verification(name, saved.title, checks, causes, settings, notes, provenance(call))
+    check = Verification(name, saved.title, checks, causes, settings, notes, provenance(call))
+    return explained_by_platform(
+        check, call, lambda other: compare_saved(other, saved, tolerance).checks
+    )
 
 
 def _reproducing(

@@ -15,8 +15,10 @@ from ..r.recording import STAND_IN, Journal, read_journal
 from ..runtime.files import FilePath
 from .compare import Tolerance
 from .findings import Case, Findings, section
+from .other_platform import PLATFORM_MARK
 from .provenance import file_hashes, provenance
-from .replay import NOT_CHECKABLE, Replay, Replayed
+from .recorded_platform import replayed_calls
+from .replay import NOT_CHECKABLE, Replayed
 from .verify_result import AGREES, DIFFERS
 
 
@@ -61,6 +63,9 @@ class ScriptVerification(Findings):
 
     def _lines(self) -> Iterator[str]:
         verdict = "AGREES" if self.agrees else "DIFFERS" if self.differs else "NOT CHECKED"
+        others = self.calls["detail"][self.calls["status"] != AGREES]
+        if self.differs and not self.problem and all(PLATFORM_MARK in text for text in others):
+            verdict = "DIFFERS ONLY BY PLATFORM"
         counts = self.calls["status"].value_counts()
         tally = ", ".join(f"{status}: {count:,}" for status, count in counts.items())
         yield f"{verdict}: {self.analysis}, with {self.witness}."
@@ -126,7 +131,7 @@ def verify_script(
         raise BadInput("A recording is not run, so it takes no arguments.")
     else:
         journal = read_journal(source)
-    calls = Replay(journal, tolerance, ignored).calls
+    calls = replayed_calls(journal, tolerance, ignored)
     columns = ["call", "place", "function", "status", "n_compared", "detail"]
     table = pd.DataFrame(map(_row, calls), columns=columns)
     notes = [f"{call.recorded.place}: {note}" for call in calls for note in call.notes]
