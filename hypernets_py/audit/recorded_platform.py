@@ -62,8 +62,8 @@ class _FromElsewhere(Replay):
         """Our own results for the arguments that are the results of earlier calls that agree."""
         inputs = {}
         for name, argument in by_our_names(recorded, analysis).items():
-            link = self._link(argument)
-            if link is not None and not link.field and self._ours(link) is not None:
+            link = self._links.same(argument)
+            if link is not None and not link.steps and self._ours(link) is not None:
                 inputs[name] = self._on_ours.get(link.number, self.calls[link.number - 1]).result
         return inputs
 

@@ -135,7 +135,7 @@ def install(
     prefix.mkdir(parents=True, exist_ok=True)
     receipt.touch()  # Marks the folder as ours, so that an interrupted run can resume.
     print(f"Fetching {title} from conda-forge into {prefix}.", file=sys.stderr)
-    job = [prefix.absolute(), platform, " ".join(required), " ".join(optional)]
+    job = [str(prefix.absolute()), platform, " ".join(required), " ".join(optional)]
     with tempfile.TemporaryDirectory() as folder:
         python = python_in(Path(folder))
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
