@@ -1,5 +1,6 @@
 """Options and settings for the whole suite. The fixtures for R are in parity/conftest.py."""
 
+import gc
 import os
 import shutil
 import sys
@@ -87,3 +88,11 @@ def in_examples(_example_files, tmp_path, monkeypatch):
     """Work in a folder that has the files which the lines of tests/examples name."""
     shutil.copytree(_example_files, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def interruptible():
+    """Take out hypothesis's collector hook, which would swallow a Ctrl-C that lands in it."""
+    hooks, gc.callbacks[:] = gc.callbacks[:], []
+    yield
+    gc.callbacks[:] = hooks

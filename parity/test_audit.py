@@ -171,7 +171,7 @@ def test_agreement(name):
             "node order",
             "position",
             "text_hypergraph",
-            'icuSetCollate(locale = "ASCII"); original(...)',
+            'options(r_reference.order = "locale"); original(...)',
         ),
         (
             "stability",
@@ -299,7 +299,7 @@ def test_an_installed_package_is_preferred_and_only_its_functions_are_used(tmp_p
     """This package has the stand-in's functions, on hypergraphs that cannot be looked into."""
     source = tmp_path / "source"
     (source / "R").mkdir(parents=True)
-    code = "".join(file.read_text("utf-8") for file in reference_folder().glob("hypernets*.R"))
+    code = "".join(file.read_text("utf-8") for file in reference_folder().glob("hypergraphs*.R"))
     (source / "R" / "all.R").write_text(
         f"""hidden <- local({{ {code}; environment() }})
         text_hypergraph <- function(...) {{ hg <- hidden$text_hypergraph(...); function() hg }}
@@ -307,15 +307,15 @@ def test_an_installed_package_is_preferred_and_only_its_functions_are_used(tmp_p
         hg_laplacian <- opened(hidden$hg_laplacian)
         hg_cluster <- opened(hidden$hg_cluster)
         hg_stability <- opened(hidden$hg_stability)
-        hg_get <- function(hg, what) hg()$tables[[what]]""",
+        hg_get <- opened(hidden$hg_get)""",
         "utf-8",
     )
     (source / "NAMESPACE").write_text('exportPattern("^hg_|^text_")\n')
-    (source / "DESCRIPTION").write_text("Package: hypernets\nVersion: 0.0.1\nEncoding: UTF-8\n")
+    (source / "DESCRIPTION").write_text("Package: hypergraphs\nVersion: 0.7.99\nEncoding: UTF-8\n")
     done = r_program("R", "CMD", "INSTALL", "--no-byte-compile", "-l", tmp_path, source)
     assert done.returncode == 0, done.stderr
     monkeypatch.setenv("R_LIBS", str(tmp_path))
-    assert audit(hn.assert_matches_r, study(texts())).witness.startswith("hypernets 0.0.1 in R")
+    assert audit(hn.assert_matches_r, study(texts())).witness.startswith("hypergraphs 0.7.99 in R")
 
 
 @pytest.mark.parametrize("name", MAIN)

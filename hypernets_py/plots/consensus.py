@@ -59,7 +59,8 @@ def plot_consensus(
         extent=(-0.5, n - 0.5, n - 0.5, -0.5),
         interpolation="nearest" if n < 300 else "antialiased",
     )
-    bar = ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Share of runs together")
+    beside = ax.inset_axes((1.04, 0.2, 0.035, 0.6))  # The caller's layout stays as it is.
+    bar = ax.figure.colorbar(image, cax=beside, label="Share of runs together")
     bar.outline.set_visible(False)
     along = found.consensusClass.to_numpy()[order]
     firsts = np.flatnonzero(np.diff(along, prepend=0))

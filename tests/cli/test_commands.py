@@ -94,7 +94,10 @@ def test_stability_alone_is_never_called_real(command):
     saved = command(f"{line} --format csv")
     assert (saved.table["jaccard"] > 0.8).all()
     assert "Stable is not the same as real" in saved.err
-    assert "4 of 4 in k = 4" in command(f"stability texts.csv {TEXTS} --k 4 --n-boot 10").err
+    assert (
+        "4 of 4 in k = 4"
+        in command(f"stability texts.csv {TEXTS} --k 4 --n-boot 10 --format aligned").err
+    )
 
 
 @pytest.mark.parametrize(

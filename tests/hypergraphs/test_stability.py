@@ -63,6 +63,7 @@ def test_the_bar_is_shown_only_on_request_outside_a_terminal(themed, capsys):
     assert "/4" in capsys.readouterr().err
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_ctrl_c_stops_the_work_and_its_threads(themed):
     hn.hg_stability(themed, 2, n_boot=1)
     before = set(threading.enumerate())

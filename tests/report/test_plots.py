@@ -60,7 +60,17 @@ def runs(hg):
 @pytest.fixture(scope="module")
 def inputs(hg, runs):
     points = np.random.default_rng(0).normal(size=(30, 2))
+    consensus = hn.ConsensusClusterPlus(points.T, maxK=4, seed=1, distance="euclidean")
     return {
+        hn.plot_consensus: consensus,
+        hn.plot_consensus_area: consensus,
+        hn.plot_consensus_cdf: consensus,
+        hn.plot_consensus_tracking: consensus,
+        hn.plot_fragility: hn.fragility(hn.pam, points, 2, repeats=1),
+        hn.plot_gap: pd.DataFrame({"gap": [0.1, 0.5, 0.4], "SE_sim": 0.05}),
+        hn.plot_pvclust: hn.pvclust(points.reshape(12, 5), nboot=50, iseed=1),
+        hn.plot_silhouette: hn.pam(points, 2),
+        hn.plot_topics: hn.hg_topics(hg, 2, nstart=1),
         hn.plot_stability: runs,
         hn.plot_jaccard: runs[runs["k"] == 4],
         hn.plot_spectrum: hn.hg_cluster(hg, 4, seed=1, what="eigenvalues"),

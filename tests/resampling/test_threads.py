@@ -27,6 +27,7 @@ def test_the_first_error_in_order_is_raised_even_if_it_comes_last():
         thread_map(fail, range(4), 2)
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupt_ends_a_task_that_another_thread_is_in():
     barrier, ended = threading.Barrier(2, timeout=60), threading.Event()
 
