@@ -116,11 +116,15 @@ def test_a_one_row_cluster_is_its_own_centroid(r):
     assert_same(fit.stab, want.stab)
 
 
-def test_prediction_strength_notices_distances(r, iris):
+def test_prediction_strength_reads_distances_as_r_does_and_says_so(r, iris):
     call = "set.seed(1); fpc::prediction.strength(dist(x), 2, 4, 3, fpc::claraCBI{})$mean.pred"
-    ours = hn.prediction_strength(hn.dist(iris), 2, 4, 3, hn.claraCBI, seed=1).mean_pred
-    assert_same(ours, r.run(call.format(", distances = TRUE"), x=iris))
-    assert not np.allclose(ours, r.run(call.format(""), x=iris))
+    arguments = (hn.dist(iris), 2, 4, 3, hn.claraCBI)
+    with pytest.warns(hn.HypernetsWarning, match="probably meant `distances=True`"):
+        as_written = hn.prediction_strength(*arguments, seed=1).mean_pred
+    assert_same(as_written, r.run(call.format(""), x=iris))
+    as_meant = hn.prediction_strength(*arguments, distances=True, seed=1).mean_pred
+    assert_same(as_meant, r.run(call.format(", distances = TRUE"), x=iris))
+    assert not np.allclose(as_written, as_meant)
 
 
 def test_a_single_column_has_centroids(r):

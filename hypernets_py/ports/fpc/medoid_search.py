@@ -86,10 +86,7 @@ class MedoidSearch:
         """The fit's own mean silhouette width. That of clara covers only its sample."""
         labels = fit.labels
         if isinstance(fit, ClaraFit):
-            space, labels = (
-                row_distances(space[fit.sample], self.metric),
-                fit.first_labels[fit.sample],
-            )
+            space, labels = row_distances(space[fit.sample], self.metric), labels[fit.sample]
         widths = silhouette if self.usepam else condensed_silhouette
         return float(widths(space, labels, len(fit.medoids))[0].mean())
 
