@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import hypernets_py as hn
-from hypernets_py.ports.base.agglomerate import METHODS
+from hypernets_py.ports.base.lance_williams import METHODS
 from hypernets_py.ports.consensus import PACKAGE
 from parity.compare import assert_same
 from parity.r_process import RError

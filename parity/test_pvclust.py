@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 import hypernets_py as hn
 from hypernets_py.errors import withheld
-from hypernets_py.ports.base.agglomerate import METHODS
+from hypernets_py.ports.base.lance_williams import METHODS
 from parity.compare import assert_same
 from parity.r_process import RError
 

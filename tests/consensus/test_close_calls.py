@@ -6,10 +6,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import hypernets_py as hn
-from hypernets_py.ports.base.agglomerate import METHODS, agglomerate
+from hypernets_py.ports.base.agglomerate import agglomerate
 from hypernets_py.ports.base.close_calls import clear_merges
 from hypernets_py.ports.base.cuts import cut
 from hypernets_py.ports.base.kmeans.best import best_fit
+from hypernets_py.ports.base.lance_williams import METHODS
 from hypernets_py.ports.cluster.pam import fit_medoids
 from hypernets_py.ports.consensus.distances import Metric
 from hypernets_py.ports.consensus.gram_kmeans import CLOSE_CALL, gram_kmeans, gram_of

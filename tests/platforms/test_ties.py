@@ -10,7 +10,7 @@ import pytest
 import hypernets_py as hn
 from hypernets_py.errors import ArbitraryResult
 from hypernets_py.ports.base import platform_ties
-from hypernets_py.ports.base.agglomerate import METHODS
+from hypernets_py.ports.base.lance_williams import METHODS
 from hypernets_py.readers.r_parser import parse
 from hypernets_py.readers.r_results import plain
 from hypernets_py.runtime.arithmetic import ARM_LINUX, computing_as

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster import hierarchy
 
 import hypernets_py as hn
-from hypernets_py.ports.base.agglomerate import METHODS
+from hypernets_py.ports.base.lance_williams import METHODS
 
 seeds = st.integers(0, 2**32 - 1)
 

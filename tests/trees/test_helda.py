@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import hypernets_py as hn
-from hypernets_py.ports.base.agglomerate import METHODS
+from hypernets_py.ports.base.lance_williams import METHODS
 
 TABLE = pd.DataFrame({"x": [0, 1, 2, 3, 40], "y": [1, 0, 1, 5, 2]}, index=list("abcde"))
 

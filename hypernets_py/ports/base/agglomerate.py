@@ -15,19 +15,16 @@ from ...runtime.arithmetic import arithmetic
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import hot_kernel, kernel
 from ...runtime.threads import checkpoint
-from .fused import fused_mean, fused_ward
+from .lance_williams import FUSED, FUSING_METHODS, MEDIAN, METHODS, WARD2, lance_williams
 from .metrics import empty_distances, in_row_blocks, row_start
+from .prefetch import prefetch
 from .single_linkage import single_linkage
-
-METHODS = ("ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
-_WARD, _WARD2, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(8)
-# The linkages that R rounds otherwise on Arm. The rest multiply by nothing, or only halve.
-FUSING_METHODS = ("ward.D", "ward.D2", "average", "centroid")
-_FUSED = 8  # Added to the code of such a method.
 
 _UNKNOWN = -1  # The neighbour has merged. The gap to it remains as a lower bound.
 _BLOCK = 64  # Counting the values below the least so far is much quicker than following it.
-_UPDATES_PER_CALL = 5_000_000  # Between calls, Ctrl-C gets its turn.
+_AHEAD = 32  # Earlier clusters are updated so many at a time, while the next are being loaded.
+_UPDATES_PER_CALL = 1_000_000  # Between calls, Ctrl-C gets its turn.
+_PACKED_SHARE, _FEWEST_PACKED = 0.6, 500
 
 
 class NotFinite(BadInput):
@@ -76,20 +73,25 @@ def _closest_pairs(
 ) -> tuple[Ints, Floats] | None:
     """Each step's two clusters and its height; or None if a distance is unusable."""
     neighbour, gap = np.empty(n, np.int64), np.empty(n)
-    begin = functools.partial(_first_neighbours, distances, method == _WARD2, work, neighbour, gap)
+    begin = functools.partial(_first_neighbours, distances, method == WARD2, work, neighbour, gap)
     in_row_blocks(begin, n, 2, n_jobs)
     if np.isnan(gap).any():
         return None
     joins, height = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
     sizes = np.ones(n) if members is None else np.array(members, dtype=float)
-    alive, batch = np.arange(n), max(1, _UPDATES_PER_CALL // n)
     rivals = np.empty(0) if rivals is None else rivals
     if arithmetic().fuses and METHODS[method] in FUSING_METHODS:
-        method += _FUSED
-    for first in range(0, n - 1, batch):
+        method += FUSED
+    rows, alive, first = np.arange(n), np.arange(n), 0
+    while first < n - 1:
         checkpoint()
-        stop = min(first + batch, n - 1)
+        count = n - first
+        if _FEWEST_PACKED < count < _PACKED_SHARE * alive.size:
+            _pack(work, alive, neighbour, count)
+            rows, alive = rows[alive[:count]], np.arange(count)
+        stop = min(first + max(1, _UPDATES_PER_CALL // count), n - 1)
         _merge(work, method, alive, sizes, neighbour, gap, joins, height, rivals, first, stop)
+        joins[first:stop], first = rows[joins[first:stop]], stop
     return joins, height
 
 
@@ -119,6 +121,21 @@ def _first_neighbours(
 
 
 @kernel
+def _pack(work: Floats, alive: Ints, neighbour: Ints, count: int) -> None:
+    """Close up `work` around the `count` living clusters, so that more of it stays in the cache."""
+    place, filled = np.empty(alive.size, np.int64), 0
+    for at in range(count):
+        place[alive[at]] = at
+    for at in range(count - 1):  # The last has no later cluster, and no neighbour.
+        base, later = row_start(alive.size, alive[at]) - alive[at] - 1, alive[at + 1 : count]
+        for k in range(later.size):
+            work[np.uint64(filled + k)] = work[np.uint64(base + later[k])]
+        filled += later.size
+        if neighbour[at] != _UNKNOWN:
+            neighbour[at] = place[neighbour[at]]
+
+
+@kernel
 def _merge(
     work: Floats,
     method: int,
@@ -138,11 +155,12 @@ def _merge(
     alongside it, so that every pass is over the living clusters only. Unsigned indices spare
     the hot loops numba's test for negative ones.
     """
-    n = alive.size
-    to_low, to_high, to_both = np.empty(n), np.empty(n), np.empty(n)
-    bases = np.empty(n, np.int64)  # The pair (alive[at], later) is work[bases[at] + later].
+    n = sizes.size
+    scratch = to_low, to_high, to_both = np.empty(n), np.empty(n), np.empty(n)
+    # The pair (alive[at], later) is work[bases[at] + later].
+    bases = np.zeros(n + _AHEAD, np.int64)
     for k in range(n - first):
-        bases[k] = row_start(n, alive[k]) - alive[k] - 1
+        bases[k] = row_start(alive.size, alive[k]) - alive[k] - 1
     for step in range(first, stop):
         count = n - step
         low_at = _least(gap, count - 1)
@@ -156,41 +174,32 @@ def _merge(
         while alive[high_at] != high:
             high_at += 1
 
-        # Fetching apart from computing lets the cache misses overlap.
-        _fetch(work, bases, alive, count, low_at, to_low)
-        _fetch(work, bases, alive, count, high_at, to_high)
+        rival = np.inf
+        for k in range(count if rivals.size and method >= MEDIAN else 0):
+            if gap[k] < rival and k != low_at:
+                rival = gap[k]
+
+        a, b = sizes[low_at], sizes[high_at]
+        _fetch(work, bases, alive[:count], low_at, low_at, to_low)
+        _fetch(work, bases, alive[:count], low_at, high_at, to_high)
+        later, updated = alive[low_at + 1 : count], to_both[low_at + 1 : count]
+        x, y = to_low[low_at + 1 :], to_high[low_at + 1 :]
+        lance_williams(method, x, y, h, a, b, sizes[low_at + 1 :], updated)
+        base = bases[low_at]
+        for k in range(later.size):
+            work[np.uint64(base + later[k])] = updated[k]
+        _update_earlier(
+            work, method, alive[:count], bases, sizes, neighbour, gap, scratch, low_at, high_at
+        )
         if rivals.size:
-            rival = np.inf
             for k in range(count):
                 near = to_low[k] if to_low[k] < to_high[k] else to_high[k]
                 if near < rival and k != low_at and k != high_at:
                     rival = near
-            for k in range(count if method >= _MEDIAN else 0):
-                if gap[k] < rival and k != low_at:
-                    rival = gap[k]
             rivals[step] = rival
-        a, b = sizes[low_at], sizes[high_at]
-        _lance_williams(method, to_low, to_high, h, a, b, sizes, to_both[:count])
-
-        # Backwards, so as to begin with the cache lines that were fetched last.
-        for back in range(low_at):
-            at = np.uint64(low_at - 1 - back)
-            new, nearest = to_both[at], neighbour[at]
-            # R keeps a neighbour that `low` only ties with. A later search would prefer `low`,
-            # so where such a tie is possible the search cannot be put off.
-            if (nearest == _UNKNOWN) & (gap[at] <= new) & (new <= to_high[at]) & (new < to_low[at]):
-                nearest, gap[at] = _nearest(work, bases[at], alive[low_at - back : count])
-            if new < gap[at]:
-                nearest, gap[at] = low, new
-            elif (nearest == low) | (nearest == high):
-                nearest = _UNKNOWN
-            neighbour[at], work[np.uint64(bases[at] + low)] = nearest, new
         between = neighbour[low_at:high_at]
         for k in range(between.size):
             between[k] = _UNKNOWN if between[k] == high else between[k]
-        later, updated, base = alive[low_at + 1 : count], to_both[low_at + 1 :], bases[low_at]
-        for k in range(later.size):
-            work[np.uint64(base + later[k])] = updated[k]
 
         for places in (alive, bases, neighbour):
             _drop_first(places[high_at:count])
@@ -201,6 +210,44 @@ def _merge(
             work, bases[low_at], alive[low_at + 1 : count - 1]
         )
         joins[step, 0], joins[step, 1], height[step] = low, high, h
+
+
+@hot_kernel
+def _update_earlier(
+    work: Floats,
+    method: int,
+    alive: Ints,
+    bases: Ints,
+    sizes: Floats,
+    neighbour: Ints,
+    gap: Floats,
+    scratch: tuple[Floats, Floats, Floats],
+    low_at: int,
+    high_at: int,
+) -> None:
+    """Give the clusters before `low_at` their distance to the union. Each is a cache miss."""
+    to_low, to_high, to_both = scratch
+    low, high, a, b, h = alive[low_at], alive[high_at], sizes[low_at], sizes[high_at], gap[low_at]
+    for first in range(0, low_at, _AHEAD):
+        stop = min(first + _AHEAD, low_at)
+        x, y, starts = to_low[first:stop], to_high[first:stop], bases[first:]
+        for k in range(x.size):
+            x[k], y[k] = work[np.uint64(starts[k] + low)], work[np.uint64(starts[k] + high)]
+        lance_williams(method, x, y, h, a, b, sizes[first:], to_both[first:stop])
+        for k in range(x.size):
+            prefetch(work, starts[k + _AHEAD] + low)
+            prefetch(work, starts[k + _AHEAD] + high)
+            at = np.uint64(first + k)
+            new, nearest = to_both[at], neighbour[at]
+            # R keeps a neighbour that `low` only ties with. A later search would prefer `low`,
+            # so where such a tie is possible the search cannot be put off.
+            if (nearest == _UNKNOWN) & (gap[at] <= new) & (new <= y[k]) & (new < x[k]):
+                nearest, gap[at] = _nearest(work, starts[k], alive[first + k + 1 :])
+            if new < gap[at]:
+                nearest, gap[at] = low, new
+            elif (nearest == low) | (nearest == high):
+                nearest = _UNKNOWN
+            neighbour[at], work[np.uint64(starts[k] + low)] = nearest, new
 
 
 @kernel
@@ -254,46 +301,14 @@ def _nearest(work: Floats, base: int, later: Ints) -> tuple[int, float]:
     return best, least
 
 
-@kernel
-def _fetch(work: Floats, bases: Ints, alive: Ints, count: int, own: int, out: Floats) -> None:
-    """The distances from the cluster at place `own` to every living cluster."""
+@hot_kernel
+def _fetch(work: Floats, bases: Ints, alive: Ints, first: int, own: int, out: Floats) -> None:
+    """The distances from the cluster at place `own` to those from place `first` on."""
     row, base = alive[own], bases[own]
-    later, to_later = alive[own + 1 : count], out[own + 1 :]
+    later, to_later = alive[own + 1 :], out[own + 1 :]
     for k in range(later.size):
         to_later[k] = work[np.uint64(base + later[k])]
     out[own] = 0.0
-    for at in range(own):
-        out[at] = work[np.uint64(bases[at] + row)]
-
-
-@hot_kernel
-def ward_update(x: float, y: float, h: float, a: float, b: float, s: float) -> float:
-    """From a cluster of size `s` to the union of two of sizes `a` and `b`, that were `h` apart."""
-    return ((a + s) * x + (b + s) * y - s * h) / (a + b + s)
-
-
-@kernel
-def _lance_williams(
-    method: int, x: Floats, y: Floats, h: float, a: float, b: float, sizes: Floats, out: Floats
-) -> None:
-    """Distances to the union of two clusters of sizes `a` and `b`, from those to each of them."""
-    if method >= _FUSED:
-        if method <= _FUSED + _WARD2:
-            fused_ward(x, y, h, a, b, sizes, out)
-        else:
-            less = a * b * h / (a + b) if method == _FUSED + _CENTROID else 0.0
-            fused_mean(x, y, less, a, b, out)
-        return
-    for k in range(out.size):
-        if method <= _WARD2:
-            out[k] = ward_update(x[k], y[k], h, a, b, sizes[k])
-        elif method == _COMPLETE:
-            out[k] = max(x[k], y[k])
-        elif method == _AVERAGE:
-            out[k] = (a * x[k] + b * y[k]) / (a + b)
-        elif method == _MCQUITTY:
-            out[k] = (x[k] + y[k]) / 2
-        elif method == _MEDIAN:
-            out[k] = ((x[k] + y[k]) - h / 2) / 2
-        else:
-            out[k] = (a * x[k] + b * y[k] - a * b * h / (a + b)) / (a + b)
+    starts, to_earlier = bases[first:own], out[first:own]
+    for k in range(starts.size):
+        to_earlier[k] = work[np.uint64(starts[k] + row)]

@@ -107,7 +107,7 @@ def _screen(
         ordered, least = bits[low : low + _TILE], np.int32(_INFINITE)
         for j in range(ordered.size):
             least = min(least, ordered[j])
-        leasts[tile], lowest = least, min(lowest, least)
+        leasts[tile], lowest = least, min(lowest, int(least))
     if lowest == _INFINITE:
         return -1
     root = math.sqrt(np.int32(lowest).view(np.float32))

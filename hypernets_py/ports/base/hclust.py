@@ -17,12 +17,13 @@ from ...analysis.tables import Columns, Stage, numbered
 from ...errors import BadInput
 from ...runtime.arithmetic import X86_64, arithmetic
 from ...runtime.checks import Floats, Ints, as_list, number, numeric_matrix, wholes
-from .agglomerate import METHODS, NotFinite, agglomerate
+from .agglomerate import NotFinite, agglomerate
 from .arguments import full_name
 from .coerce import as_text
 from .cuts import clusters_at, cut, leaf_order
 from .dist import DISTANCES, Dist, as_dist
 from .kinds import USUAL_LINKAGES, tied_merges, with_noise
+from .lance_williams import METHODS
 from .platform_ties import noting_ties, warn_of_ties
 from .point_trees import point_tree
 

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...runtime.arithmetic import arithmetic
 from ...runtime.checks import Floats, Ints
@@ -25,6 +26,8 @@ _STEPS_PER_POWER = 50
 TILE = 512  # The sums of this many pairs stay in the first-level cache.
 _ROWS_IN_CACHE = 2048  # A long table is transposed in blocks, so that it is read only once.
 _SMALLEST_NORMAL = float(np.finfo(float).tiny)
+
+_Reals = NDArray[np.floating]
 
 FEWER_ROWS = "Use a sample of the rows, or `kmeans`, which needs no distance matrix."
 
@@ -123,7 +126,7 @@ def _complete_rows(columns: Floats, metric: int, out: Floats, first: int, stop: 
 
 
 @hot_kernel
-def add_columns(metric: int, columns: Floats, row: int, low: int, totals: Floats) -> None:
+def add_columns(metric: int, columns: _Reals, row: int, low: int, totals: _Reals) -> None:
     """Add to `totals` the unrooted distances from `row` to the rows from `low` on."""
     # Each pair adds its terms in column order, as R does. The vector lanes run across pairs, and
     # two columns a pass halve the traffic to `totals`.
@@ -136,7 +139,7 @@ def add_columns(metric: int, columns: Floats, row: int, low: int, totals: Floats
 
 
 @hot_kernel
-def squared_distances(columns: Floats, row: int, low: int, out: Floats) -> None:
+def squared_distances(columns: _Reals, row: int, low: int, out: _Reals) -> None:
     """Fill `out` with R's sums of squares from `row` to the rows from `low` on."""
     for j in range(out.size):
         out[j] = 0.0

@@ -16,8 +16,9 @@ import numpy as np
 from ...errors import ArbitraryResult, warn
 from ...runtime.arithmetic import ARM_LINUX, OTHER_PLATFORMS, X86_64, arithmetic, computing_as
 from ...runtime.checks import Floats, Ints
-from .agglomerate import FUSING_METHODS, agglomerate
+from .agglomerate import agglomerate
 from .cuts import cut
+from .lance_williams import FUSING_METHODS
 from .metrics import pair_distances
 
 if TYPE_CHECKING:

@@ -74,7 +74,8 @@ def ward_tree(points: Floats, n_jobs: int | None) -> tuple[Ints, Floats] | None:
 def _without_emptied(clusters: _Clusters) -> _Clusters:
     old, kept = clusters.centroids, np.flatnonzero(clusters.node != _NONE)
     centroids = centroids_of(old.rows[kept], old.sizes[kept], old.radius)
-    return _Clusters(centroids, *(field[kept] for field in clusters[1:]))
+    _, node, neighbour, gap, is_exact = clusters
+    return _Clusters(centroids, node[kept], neighbour[kept], gap[kept], is_exact[kept])
 
 
 def _copies_merged(points: Floats) -> tuple[Forest, Ints, Ints]:

@@ -14,10 +14,12 @@ import numpy as np
 from ...runtime.checks import Floats, Ints
 from ...runtime.kernels import kernel, uint64
 from ...runtime.threads import thread_map
-from .agglomerate import ward_update
+from .lance_williams import ward_update
 from .metrics import squared_distances
 
-_ROWS_PER_TASK = 1500  # Two such clusters stay in the cache, and take some milliseconds.
+_ROWS_PER_TASK = 1200  # Two such clusters stay in the cache, and take some milliseconds.
+
+_Pair = tuple[int, int]  # Two nodes, the older first.
 
 
 class Forest(NamedTuple):
@@ -27,6 +29,14 @@ class Forest(NamedTuple):
     children: Ints
     sizes: Floats
     height: Floats  # Squared. It is NaN until needed, and known only if all beneath it are.
+
+
+class _Plan(NamedTuple):
+    """The top of the recursion for a large node's height, unrolled into tasks for threads."""
+
+    node: int
+    splits: list[_Pair]
+    pieces: list[_Pair]
 
 
 class _Unmerged(NamedTuple):
@@ -40,35 +50,51 @@ class _Unmerged(NamedTuple):
 
 def fill_all_heights(forest: Forest, n_jobs: int | None) -> None:
     """Work out the missing heights of a finished tree."""
-    is_large = forest.sizes > _ROWS_PER_TASK
+    height, is_large = forest.height, forest.sizes > _ROWS_PER_TASK
+    is_large[-1] = True
     branches = forest.children[is_large].ravel()
-    thread_map(
-        lambda node: fill_heights(forest, node), branches[~is_large[branches]].tolist(), n_jobs
-    )
-    for node in np.flatnonzero(is_large & np.isnan(forest.height)):
-        forest.height[node] = _in_pieces(forest, *forest.children[node].tolist(), n_jobs=n_jobs)
-    fill_heights(forest, len(is_large) - 1)
+    small = sorted(branches[~is_large[branches]].tolist(), key=lambda node: -forest.sizes[node])
+    thread_map(lambda node: fill_heights(forest, node), small, n_jobs)
+    plans = [_plan(forest, node) for node in np.flatnonzero(is_large & np.isnan(height)).tolist()]
+    known: dict[_Pair, float] = {}
+    while plans:
+        # Starting threads takes as long as a task, so each round takes all that can be done.
+        waiting = (pair for plan in plans for pair in plan.pieces if pair not in known)
+        ready = [(a, b) for a, b in waiting if not math.isnan(height[a] + height[b])]
+        values = thread_map(lambda pair: ward_distance(forest, *pair), ready, n_jobs)
+        known.update(zip(ready, values, strict=True))
+        for plan in plans:
+            _assemble(forest, plan, known)
+        plans = [plan for plan in plans if math.isnan(height[plan.node])]
 
 
-def _in_pieces(forest: Forest, first: int, second: int, *, n_jobs: int | None) -> float:
-    """`ward_distance`, with the top of its recursion unrolled into tasks for threads."""
+def _plan(forest: Forest, node: int) -> _Plan:
     sizes, splits = forest.sizes, []
-    pieces = [(-sizes[first] * sizes[second], first, second)]
-    for _ in range(int(2 * sizes[first] * sizes[second] / _ROWS_PER_TASK**2)):
-        older, younger = sorted(heapq.heappop(pieces)[1:])
-        splits.append((older, younger))
+    whole = _pair(*forest.children[node].tolist())
+    n_pairs = sizes[whole[0]] * sizes[whole[1]]
+    largest_first = [(-n_pairs, whole)]
+    for _ in range(int(3 * n_pairs / _ROWS_PER_TASK**2)):
+        splits.append(heapq.heappop(largest_first)[1])
+        older, younger = splits[-1]
         for part in forest.children[younger].tolist():
-            heapq.heappush(pieces, (-sizes[older] * sizes[part], older, part))
-    pairs = [piece[1:] for piece in sorted(pieces)]
-    values = thread_map(lambda pair: ward_distance(forest, *pair), pairs, n_jobs)
-    known = dict(zip(map(frozenset, pairs), values, strict=True))
-    for older, younger in reversed(splits):
-        parts = forest.children[younger].tolist()
-        x, y = (known[frozenset((older, part))] for part in parts)
-        a, b = sizes[parts]
-        value = ward_update(x, y, forest.height[younger], a, b, sizes[older])
-        known[frozenset((older, younger))] = value
-    return known[frozenset((first, second))]
+            heapq.heappush(largest_first, (-sizes[older] * sizes[part], _pair(older, part)))
+    return _Plan(node, splits, [pair for _, pair in sorted(largest_first)])
+
+
+def _assemble(forest: Forest, plan: _Plan, known: dict[_Pair, float]) -> None:
+    """Set the height of a plan's node, if its pieces and the heights beneath it are known."""
+    children = forest.children[plan.node].tolist()
+    if np.isnan(forest.height[children]).any() or any(pair not in known for pair in plan.pieces):
+        return
+    for older, younger in reversed(plan.splits):
+        parts, h = forest.children[younger].tolist(), forest.height[younger]
+        (x, y), (a, b) = (known[_pair(older, part)] for part in parts), forest.sizes[parts]
+        known[older, younger] = ward_update(x, y, h, a, b, forest.sizes[older])
+    forest.height[plan.node] = known[_pair(*children)]
+
+
+def _pair(a: int, b: int) -> _Pair:
+    return min(a, b), max(a, b)
 
 
 @kernel
