@@ -52,6 +52,7 @@ nav:
       - files.md
       - command-line.md
       - scikit-learn.md
+      - platforms.md
   - Reference:
       - api.md
       - methods.md
