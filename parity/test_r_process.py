@@ -130,5 +130,5 @@ r.run("repeat {}")
 
 
 def test_an_r_that_cannot_start_is_not_found(tmp_path):
-    with pytest.raises(RNotFound, match="install-r"):
+    with pytest.raises(RNotFound, match="R did not start through rpy2"):
         RProcess(env={"R_HOME": str(tmp_path)}).run("1")

@@ -30,7 +30,7 @@ def test_a_missing_r_fails_unless_it_is_left_out(run_pytest, tmp_path):
     no_r = {"R_HOME": str(tmp_path), "HYPERNETS_PY_R": str(tmp_path)}
     done = run_pytest(*ONE_CASE, **no_r)
     assert done.returncode == pytest.ExitCode.TESTS_FAILED
-    assert "hypernets-py install-r" in done.stdout
+    assert "R did not start through rpy2. Use `python run.py test`" in done.stdout
 
     done = run_pytest("--without-r", "parity/test_compare.py", "parity/test_witness.py", **no_r)
     assert done.returncode == pytest.ExitCode.OK
