@@ -39,7 +39,7 @@ def test_a_polish_file_name_is_printed(tmp_path):
 def test_a_closed_pipe_ends_quietly(tmp_path, n_rows):
     (tmp_path / "x.csv").write_text("a,b\n" + "1,2\n3,5\n" * n_rows, "utf-8")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, "scale", "x.csv", "-q"], cwd=tmp_path, **pipes) as process:
+    with subprocess.Popen([*COMMAND, "scale", "x.csv"], cwd=tmp_path, **pipes) as process:
         process.stdout.close()
         said = process.stderr.read().decode()
     assert process.returncode == BROKEN_PIPE, said
