@@ -33,6 +33,7 @@ def rates(name: str, call: Call, keys: list[str], score: str, n_trials: int) -> 
 if __name__ == "__main__":
     n_trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     boot = Call(hn.clusterboot, load_iris().data, {"clustermethod": hn.kmeansCBI, "k": 3})
-    rates("iris", boot, ["cluster"], "jaccard", n_trials)
+    rates("iris, with the clusters' sizes", boot, ["cluster", "size"], "jaccard", n_trials)
+    rates("iris, scores alone", boot, ["cluster"], "jaccard", n_trials)
     hg = hn.text_hypergraph(hn.demo_corpus(), "text", "doc", stop_words=hn.stop_words_en())
     rates("demo", Call(hn.hg_stability, hg, {"k": range(2, 6)}), ["k"], "mean_jaccard", n_trials)

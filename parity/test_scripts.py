@@ -119,5 +119,5 @@ def test_what_cannot_be_checked_is_listed_and_never_passes(tmp_path, capsys):
     code = 'kmeans(x, 2)\ntry(kmeans(x, 999))\nRNGkind("Wich")\nkmeans(x, 2)\nstop("half-way")'
     assert main(["verify", str(written(tmp_path, code))]) == 2
     shown = " ".join(capsys.readouterr().out.split())
-    assert all(part in shown for part in ("agrees: 1", "did not return", "generator", "half-way"))
+    assert all(part in shown for part in ("1 agrees", "did not return", "generator", "half-way"))
     assert main(["verify", str(written(tmp_path, ""))]) == 2

@@ -6,12 +6,14 @@ rounded like the saved result, gives the statistic's distribution.
 """
 
 import contextlib
+import copy
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..analysis.calls import Call
 from ..analysis.declaration import analysis_of
@@ -93,7 +95,9 @@ class Reruns:
         self.usual = list(dict.fromkeys([*own, *USUAL_SEEDS]))
         others = (_FIRST_SEED + n * self.analysis.seed_step(call) for n in range(N_RERUNS))
         self._calls = (call.changed(**{name: seed}) for seed in [*self.usual, *others])
+        self._record = provenance(call)
         self.tables: list[Tables] = []
+        self._homes: dict[str, Tables] = {}  # Where a table of each layout was last placed.
         self._rulers: dict[str, Ruler] = {}
 
     def test(self, saved: Saved) -> SeedCheck:
@@ -101,7 +105,11 @@ class Reruns:
         if not self.tables:
             with withheld():
                 self.tables = list(map(forms_of, self._calls))
-        pairs = list(_placed(saved, self.tables, self.tolerance))
+        pairs = [
+            self._placed(path, table, is_alone=len(saved.tables) == 1)
+            for path, table in saved.tables.items()
+            if not matches(self.tolerance.columns.unshared, *path.split("$"))
+        ]
         if not any(tells(pair.ours, self.tolerance.columns) for pair in pairs):
             raise BadInput(f"Nothing in `against` can be compared with {self.analysis.name}.")
         names, blocks = [], []
@@ -120,8 +128,26 @@ class Reruns:
         furthest = names[scaled[:, 0, distances[0].argmin()].argmax()]
         found = float(n_as_far / len(nearest)), seeds, furthest
         return SeedCheck(
-            self.analysis.name, saved.title, *found, saved.notes, provenance(self.call)
+            self.analysis.name, saved.title, *found, saved.notes, copy.deepcopy(self._record)
         )
+
+    def _placed(self, path: str, table: pd.DataFrame, is_alone: bool) -> Pair:
+        layout, pair = repr((path, list(table), len(table))), None
+        # The number of clusters may vary with the seed.
+        for forms in [self._homes[layout]] if layout in self._homes else self.tables:
+            if named := by_name(path, table, forms):
+                pair, self._homes[layout] = named, {named.name: forms[named.name]}
+            elif is_alone:
+                guesses = by_size(table, forms, self.tolerance.columns)
+                pair = min(guesses, key=_mean_gap, default=pair)
+            if pair is not None and len(pair.ours) == len(pair.theirs):
+                break
+        if pair is None or pair.left_over:
+            raise BadInput(
+                f"`against` holds {listing(pair.left_over if pair else [path], 10)}, which cannot "
+                "be placed. Use R's own name for a result, and name anything else in `ignore`."
+            )
+        return pair
 
     def _ruler(self, pair: Pair) -> Ruler:
         decimals = rounding_of(pair, self.tolerance)
@@ -142,24 +168,6 @@ def _scaled(gaps: Floats) -> Floats:
     # What seldom varies is judged by how far it then does.
     usual = np.where(usual > 0, usual, among.max(axis=(1, 2))).clip(1e-100)
     return np.asarray(gaps / usual[:, None, None])
-
-
-def _placed(saved: Saved, runs: list[Tables], tolerance: Tolerance) -> Iterator[Pair]:
-    for path, table in saved.tables.items():
-        if matches(tolerance.columns.unshared, *path.split("$")):
-            continue
-        pair = None
-        for forms in runs:  # The number of clusters may vary with the seed.
-            guesses = by_size(table, forms, tolerance.columns) if len(saved.tables) == 1 else []
-            pair = by_name(path, table, forms) or min(guesses, key=_mean_gap, default=pair)
-            if pair is not None and len(pair.ours) == len(pair.theirs):
-                break
-        if pair is None or pair.left_over:
-            raise BadInput(
-                f"`against` holds {listing(pair.left_over if pair else [path], 10)}, which cannot "
-                "be placed. Use R's own name for a result, and name anything else in `ignore`."
-            )
-        yield pair
 
 
 def _mean_gap(pair: Pair) -> float:

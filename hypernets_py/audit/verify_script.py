@@ -67,7 +67,9 @@ class ScriptVerification(Findings):
         if self.differs and not self.problem and all(PLATFORM_MARK in text for text in others):
             verdict = "DIFFERS ONLY BY PLATFORM"
         counts = self.calls["status"].value_counts()
-        tally = ", ".join(f"{status}: {count:,}" for status, count in counts.items())
+        tally = ", ".join(
+            f"{n:,} {status.removesuffix('s') if n > 1 else status}" for status, n in counts.items()
+        )
         yield f"{verdict}: {self.analysis}, with {self.witness}."
         yield f"Calls to ported functions: {tally or 'none, so there is nothing to check'}."
         yield from [f"The script did not reach its end. {self.problem}"] if self.problem else []
