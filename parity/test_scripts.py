@@ -34,7 +34,7 @@ SCRIPTS = {
 }
 # The scripts in the folder, with the number of calls and some code that the twin must have.
 WORKFLOWS = {
-    "choose_k": (16, ['hn.maxSE(gap.Tab["gap"]', "hn.pam(pca.x.iloc[:, :2]", "d = hn.as_dist("]),
+    "choose_k": (16, ['hn.maxSE(gap.Tab["gap"]', "hn.pam(pca.x.iloc[:, :2]", "hn.hclust(d_2)"]),
     "validate": (10, ["clustering=best.pamobject.clustering"]),
     "support": (7, ["hn.pvpick(fit", "hn.calcICL(results)"]),
     "topics": (14, ["clusters=clusters", "topics=model"]),
