@@ -28,7 +28,7 @@ def _hypergraph_estimators(n_documents: int) -> Iterator[Row]:
     ours = hn.HypergraphSpectralClustering(K, **options)
     theirs = SpectralClustering(K, affinity="cosine", n_init=25, random_state=1)
     yield Row(
-        "HypergraphSpectralClustering",
+        "`HypergraphSpectralClustering`",
         size,
         seconds(partial(ours.fit, matrix)),
         "scikit-learn SpectralClustering",
@@ -36,7 +36,7 @@ def _hypergraph_estimators(n_documents: int) -> Iterator[Row]:
     )
     ours = hn.HypergraphSymNMF(K, n_init=2, max_iter=100, tol=0, **options)
     yield Row(
-        "HypergraphSymNMF, 2 x 100 steps",
+        "`HypergraphSymNMF`, 2 x 100 steps",
         size,
         seconds(partial(ours.fit, matrix)),
         "the same steps in NumPy and SciPy",
@@ -62,4 +62,4 @@ def _kmeans(n_rows: int) -> Iterator[Row]:
     ours = seconds(partial(model.fit, x))
     lloyd = KMeans(K, init="random", n_init=10, max_iter=100, random_state=1)
     theirs = peer_seconds(partial(lloyd.fit, x))
-    yield Row("HartiganWongKMeans, 10 starts", size, ours, "scikit-learn KMeans", theirs)
+    yield Row("`HartiganWongKMeans`, 10 starts", size, ours, "scikit-learn KMeans", theirs)

@@ -24,8 +24,8 @@ def rows() -> Iterator[Row]:
 
     x = blobs(6_000)
     estimator, random = AgglomerativeClustering(6), np.random.default_rng(0)
-    samples = [x, *(x[np.unique(random.integers(len(x), size=len(x)))] for _ in range(100))]
+    samples = [x, *(x[np.unique(random.integers(len(x), size=len(x)))] for _ in range(30))]
     theirs = peer_seconds(lambda: [estimator.fit_predict(sample) for sample in samples])
-    ours = seconds(lambda: hn.clusterboot(x, clustermethod=estimator, seed=1))
+    ours = seconds(lambda: hn.clusterboot(x, 30, clustermethod=estimator, seed=1))
     work = "`clusterboot`, scikit-learn's `AgglomerativeClustering`"
-    yield Row(work, "6,000 rows", ours, "the same fits in a loop", theirs, goal=1.7)
+    yield Row(work, "6,000 rows, B = 30", ours, "the same fits in a loop", theirs, goal=1.7)

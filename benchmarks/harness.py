@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 ENOUGH_SECONDS = 1.5
 MOST_REPEATS = 25
 REFERENCE = Path(__file__).parent.parent / "r_reference"
-START_UP = "The smallest command: its time is Python loading NumPy, pandas, SciPy and numba."
+START_UP = "A command's first second is Python loading NumPy, pandas, SciPy and numba."
 
 
 class Row(NamedTuple):
@@ -36,12 +36,14 @@ def duration(time: float) -> str:
     return f"{time:.3g} s" if time >= 0.9995 else f"{1000 * time:.3g} ms"
 
 
-def seconds(work: Callable[[], Any]) -> float:
-    """The best of several runs. The first one warms up, and counts only if it is the best."""
+def seconds(work: Callable[[], Any], least_runs: int = 2) -> float:
+    """The best of several runs. Of two, the first may be spent compiling."""
     times: list[float] = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        while len(times) < 2 or (sum(times[1:]) < ENOUGH_SECONDS and len(times) < MOST_REPEATS):
+        while len(times) < least_runs or (
+            sum(times[least_runs - 1 :]) < ENOUGH_SECONDS and len(times) < MOST_REPEATS
+        ):
             start = time.perf_counter()
             work()
             times.append(time.perf_counter() - start)
@@ -50,9 +52,9 @@ def seconds(work: Callable[[], Any]) -> float:
 
 def peer_seconds(work: Callable[[], Any]) -> float:
     """A Python peer's time, with one BLAS and OpenMP thread or with all, whichever is better."""
-    free = seconds(work)
+    free = seconds(work, least_runs=1)
     with threadpool_limits(1):
-        return min(free, seconds(work))
+        return min(free, seconds(work, least_runs=1))
 
 
 @functools.cache

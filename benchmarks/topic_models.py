@@ -18,7 +18,7 @@ def rows() -> Iterator[Row]:
     hg, size = hn.hg_subset(text_hypergraph(8_000), component="largest"), "8,000 documents"
     peer = NMF(K, init="random", beta_loss="kullback-leibler", solver="mu", max_iter=STEPS, tol=0)
     yield Row(
-        f"hg_topics, k = {K}, one start of {STEPS} steps",
+        f"`hg_topics`, k = {K}, one start of {STEPS} steps",
         size,
         seconds(partial(hn.hg_topics, hg, K, nstart=1, max_iter=STEPS, tol=0)),
         "scikit-learn NMF",
@@ -27,7 +27,7 @@ def rows() -> Iterator[Row]:
     )
     peer = SpectralCoclustering(K, n_init=25, random_state=1)
     yield Row(
-        f"hg_cocluster, k = {K}, 25 starts",
+        f"`hg_cocluster`, k = {K}, 25 starts",
         size,
         seconds(partial(hn.hg_cocluster, hg, K, seed=1)),
         "scikit-learn SpectralCoclustering",
@@ -45,5 +45,5 @@ def _null_test(hg: hn.Hypergraph) -> Row:
     )
     ours = seconds(partial(hn.hg_null_test, hg, n=49, seed=1))
     return Row(
-        "hg_null_test, 49 tables", f"{len(hg.nodes)} documents", ours, "r_reference", in_r, 20
+        "`hg_null_test`, 49 tables", f"{len(hg.nodes)} documents", ours, "r_reference", in_r, 20
     )

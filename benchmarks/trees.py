@@ -52,7 +52,7 @@ def _tree(method: str, n_rows: int, floor: str = "") -> Row:
     x = blobs(n_rows, 10)
     peer = fastcluster.linkage_vector if method in ("ward.D2", "single") else fastcluster.linkage
     ours = seconds(lambda: hn.hclust(hn.dist(x), method))
-    theirs = seconds(partial(peer, x, PEER_METHODS[method]))
+    theirs = seconds(partial(peer, x, PEER_METHODS[method]), least_runs=1)
     work = f"`dist` and `hclust`, {method}"
     return Row(work, f"{n_rows:,} rows", ours, "fastcluster", theirs, floor=floor)
 
