@@ -86,7 +86,8 @@ def _example_files(tmp_path_factory):
 @pytest.fixture
 def in_examples(_example_files, tmp_path, monkeypatch):
     """Work in a folder that has the files which the lines of tests/examples name."""
-    shutil.copytree(_example_files, tmp_path, dirs_exist_ok=True)
+    # Not the default `copy2`, which calls a function that Wine lacks.
+    shutil.copytree(_example_files, tmp_path, copy_function=shutil.copyfile, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
 

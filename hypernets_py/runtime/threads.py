@@ -1,12 +1,13 @@
 """Run kernels on several threads, with results that do not depend on how many."""
 
+import collections
 import contextlib
 import functools
 import os
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from ..errors import BadInput
@@ -83,11 +84,20 @@ def thread_results(
         # joblib's pool polls every 10 ms, which is longer than many whole calls here.
         pool = ThreadPoolExecutor(n_threads)
         try:
-            yield from pool.map(work, tasks)
+            pending = collections.deque(pool.submit(work, task) for task in tasks)
+            while pending:
+                yield _result(pending.popleft())
         finally:
             stop.set()
             interrupted = isinstance(sys.exception(), KeyboardInterrupt)
             pool.shutdown(wait=not interrupted, cancel_futures=True)
+
+
+def _result(future: Future[Outcome]) -> Outcome:
+    # An endless wait misses a Ctrl-C that comes just before it, and on Windows any Ctrl-C.
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 def thread_map(
