@@ -11,8 +11,8 @@ import hypernets_py as hn
 
 from .data import corpus
 from .harness import (
+    ALSO_TESTS,
     REFERENCE,
-    START_UP,
     Row,
     command_seconds,
     live_r,
@@ -64,4 +64,4 @@ def _commands(folder: Path, table: pd.DataFrame) -> Iterator[Row]:
         ours = command_seconds(name, path, *options, *arguments)
         theirs = process_seconds(rscript, script, REFERENCE, path)
         size = f"{len(table):,} texts"
-        yield Row(f"`hypernets-py {name}`", size, ours, "Rscript", theirs, floor=START_UP)
+        yield Row(f"`hypernets-py {name}`", size, ours, "Rscript", theirs, floor=ALSO_TESTS)

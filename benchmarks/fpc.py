@@ -11,7 +11,7 @@ import hypernets_py as hn
 
 from .data import blobs
 from .harness import (
-    START_UP,
+    ALSO_TESTS,
     Row,
     command_seconds,
     process_seconds,
@@ -101,4 +101,4 @@ def _commands(x: Any) -> Iterator[Row]:
             ours = command_seconds("clusterboot", table, "--clustermethod", method, *flags)
             theirs = process_seconds("Rscript", script, table)
             work = f"`hypernets-py clusterboot`, `{method}`"
-            yield Row(work, _size(x), ours, "Rscript with fpc", theirs, floor=START_UP)
+            yield Row(work, _size(x), ours, "Rscript with fpc", theirs, floor=ALSO_TESTS)

@@ -18,6 +18,10 @@ ENOUGH_SECONDS = 1.5
 MOST_REPEATS = 25
 REFERENCE = Path(__file__).parent.parent / "r_reference"
 START_UP = "A command's first second is Python loading NumPy, pandas, SciPy and numba."
+ALSO_TESTS = (
+    "The commands `stability` and `clusterboot` spend a second loading libraries, and also test "
+    "their clusters against chance, which R does not."
+)
 
 
 class Row(NamedTuple):

@@ -25,7 +25,7 @@ SAVED = ["stability.rds", "clusters.csv", "clusterboot.RData", "inertia.rds", "d
 @pytest.fixture
 def command(capsys, tmp_path, monkeypatch, inputs, saved):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(saved, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(saved, tmp_path, copy_function=shutil.copyfile, dirs_exist_ok=True)  # Wine.
     shutil.copy(inputs / "hg_ids60.csv", "texts.csv")
     shutil.copy(inputs / "tr_usarrests.csv", "arrests.csv")
     return lambda line: (main(shlex.split(line)), *capsys.readouterr())
