@@ -104,7 +104,12 @@ def test_daisy_on_mixed_tables(r, rng):
     code = 'as.vector(cluster::daisy(x, "gower", type = types, weights = weights))'
     want = r.run(code, x=x, types=types, weights=weights)
     got = hn.daisy(x, "gower", type=types, weights=weights).values
-    if "logratio" in x:  # The last bit of a logarithm is the library's.
+    if list(x) == ["constant"] and x["constant"].hasnans:  # See docs/differences.md.
+        is_missing = x["constant"].isna().to_numpy()
+        first, second = np.triu_indices(len(x), 1)
+        assert np.isnan(want).all()
+        assert_array_equal(got, np.where(is_missing[first] | is_missing[second], np.nan, 0))
+    elif "logratio" in x:  # The last bit of a logarithm is the library's.
         assert_close(got, want)
     else:
         assert_array_equal(got, want)
