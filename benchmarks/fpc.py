@@ -23,7 +23,6 @@ KMEANS = {"clustermethod": "kmeansCBI", "k": 6}
 AVERAGE = {"k": 6, "method": "average"}
 CALL = """
     suppressMessages(library(fpc))
-    if (on_distances) x <- dist(x)
     if (!is.null(arguments$clustermethod)) arguments$clustermethod <- get(arguments$clustermethod)
     f <- if (name == "pam") cluster::pam else get(name)
 """
@@ -46,11 +45,9 @@ def rows() -> Iterator[Row]:
     yield from _commands(x)
 
 
-def _against_r(
-    work: str, name: str, x: Any, on_distances: bool = False, goal: float = 2.0, **arguments: Any
-) -> Row:
+def _against_r(work: str, name: str, x: Any, goal: float = 2.0, **arguments: Any) -> Row:
     """Time the same call in both languages."""
-    ours, data = dict(arguments), hn.dist(x) if on_distances else x
+    ours = dict(arguments)
     if "clustermethod" in ours:
         ours["clustermethod"] = getattr(hn, ours["clustermethod"])
     if name in ("clusterboot", "kmeansCBI", "kmeansruns", "nselectboot", "prediction_strength"):
@@ -60,12 +57,11 @@ def _against_r(
         CALL,
         x=x,
         name=name.replace("_", "."),
-        on_distances=on_distances,
         arguments=arguments,
     )
     peer = "R cluster" if name == "pam" else "R fpc"
     function = getattr(hn, name)
-    return Row(work, _size(x), seconds(lambda: function(data, **ours)), peer, theirs, goal)
+    return Row(work, _size(x), seconds(lambda: function(x, **ours)), peer, theirs, goal)
 
 
 def _density(x: Any) -> dict[str, float]:
